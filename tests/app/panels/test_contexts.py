@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer import Context
+from bandit_explorer.render.painter import Painter
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import choose, click, unfold
 
@@ -52,6 +54,16 @@ def test_a_drag_in_the_arms_plot_changes_this_rounds_row_alone(launch):
     user.drag(user.arms, user.point(user.arms, 0, means[row]), user.point(user.arms, 0, 0.9))
     means[row] = 0.9
     assert list(user.scenario.arms[0].means) == pytest.approx(means, abs=0.015)
+
+
+def test_the_grid_leaves_nothing_of_an_earlier_frame(launch):
+    user = launch(three_rows())
+    chart = user.chart
+    image = QImage(chart.size(), QImage.Format.Format_RGB32)
+    image.fill("red")
+    with QPainter(image) as qpainter:
+        chart.draw(Painter(qpainter, chart.metrics, live=True))
+    assert image.pixelColor(1, image.height() - 2).name() == chart.metrics.theme.paper
 
 
 def test_a_context_is_given_edited_and_taken_away(launch):

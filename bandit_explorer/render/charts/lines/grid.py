@@ -78,9 +78,13 @@ class GridDrawing(SheetDrawing):
     ) -> None:
         chart, axes, width = self.chart, layout.axes, layout.size.width()
         cells = chart.cells(snapshot)
+
+        def draw_backdrop(painter: Painter) -> None:
+            draw_note(painter, note_lines(chart, painter, width))
+            _draw_arm_names(painter, axes, snapshot)
+
+        self._backdrop.draw(painter, layout.size, (layout, painter.theme), draw_backdrop)
         draw_title(painter, width, chart.title, round_subtitle(snapshot), hovered=False)
-        draw_note(painter, note_lines(chart, painter, width))
-        _draw_arm_names(painter, axes, snapshot)
         for line, label in enumerate(chart.labels):
             phase = snapshot.cursor.phase if line == cells.current else None
             _draw_row_label(painter, _cell_rect(axes, line, 0, painter.em), label, phase)

@@ -46,6 +46,7 @@ _LABEL_GAP = 0.65
 TRUTH_DASHES = (3.5, 2.5)
 DRAW_DASHES = (1.0, 1.2)
 BAND_OPACITY = 0.1
+_HIGHLIGHTED_BAND_OPACITY = 0.28
 DOT_OPACITY = 0.65
 _MOST_BANDS = 5  # Of more arms, only the one that stands out has its band drawn.
 _MOST_LANES = 5
@@ -109,11 +110,20 @@ class LineMarks:
                 axes.y(np.array([lines.upper[arm], lower])), axes.top, axes.bottom
             )
             corners = np.column_stack([np.append(x, x[::-1]), np.append(top, bottom[::-1])])
-            self._painter.area(corners, translucent(self._colour(arm), BAND_OPACITY))
-            if lines.upper[arm, 0] == lines.scores[arm, 0] < math.inf:
+            is_highlighted = arm == self._snapshot.view.highlight_arm
+            opacity = _HIGHLIGHTED_BAND_OPACITY if is_highlighted else BAND_OPACITY
+            self._painter.area(corners, translucent(self._colour(arm), opacity))
+            if is_highlighted:
+                self._draw_edge(lines.upper[arm], arm, _CHOSEN_EDGE_WEIGHT)
+                self._draw_edge(lower, arm, _EDGE_WEIGHT)
+            elif lines.upper[arm, 0] == lines.scores[arm, 0]:
                 weight = _CHOSEN_EDGE_WEIGHT if arm == self._chosen else _EDGE_WEIGHT
-                for part in axes.visible_runs(lines.x, lines.upper[arm]):
-                    self._painter.curve(as_points(part), self._colour(arm), weight * self._em)
+                self._draw_edge(lines.upper[arm], arm, weight)
+
+    def _draw_edge(self, values: Floats, arm: int, weight: float) -> None:
+        if math.isfinite(values[0]):
+            for part in self._axes.visible_runs(self._lines.x, values):
+                self._painter.curve(as_points(part), self._colour(arm), weight * self._em)
 
     def draw_dots(self, dots: Dots) -> None:
         axes = self._axes
