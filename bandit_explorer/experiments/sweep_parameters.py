@@ -278,6 +278,8 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         return _log_sweep(path, *_STUDY_RANGE, points=10)
     if path.endswith(".discount") and not isinstance(number, Constant):
         return Sweep(vary=path, values=_DISCOUNTS)
+    if path.endswith(".arm") and not isinstance(number, Constant):
+        return Sweep(vary=path, values=tuple(range(1, len(scenario.arms) + 1)))
     if entry_at(scenario, path):
         return _entry_sweep(parameter, value)
     if number.usual:

@@ -18,6 +18,9 @@ def opening_round(trace: Trace) -> int:
     most_pulled = trace.pulls_after(np.array([middle]))[0].argmax()
     rounds = np.flatnonzero(choices != most_pulled)[-_ROUNDS_TRIED:] + 1
     rounds = rounds[trace.own_rounds(rounds) > trace.initial_pulls]
+    if trace.environment.has_context:
+        # A few rounds would show too few contexts, and the bonus may win only in the first.
+        rounds = rounds[rounds > middle // 2]
     if not len(rounds):
         return middle
     estimates, _ = trace.read(trace.estimates_and_indices, rounds, trace.pulls_after(rounds - 1))

@@ -39,7 +39,7 @@ def test_from_a_labelled_table_to_its_wrong_choices(user, tmp_path):
     assert {"Wrong choices", "LinUCB", expected.policy_labels[1]} <= set(user.texts(user.chart))
 
     def export(dialog):
-        fill(dialog, view="Wrong choices", format="CSV")
+        fill(dialog, view="Wrong choices", format="CSV (numbers)")
         save_as(dialog, tmp_path / "wrong.csv")
 
     with dialogs(export):

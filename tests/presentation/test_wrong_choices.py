@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
+from bandit_explorer.experiments.sweep_parameters import usual_sweep
+from bandit_explorer.presentation.charts.notes import setting_phrases
 from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.view.state import ViewState
 from tests.support.samples import alone, coins
@@ -56,6 +58,14 @@ def test_only_a_labelled_table_opens_on_it():
     assert opening_chart(PLAIN, "mean-wrong-choices") == "regret"
     replayed = imported("A,B\n1,0\n0,1\n", replay=True).scenario
     assert opening_chart(replayed, "pulls") == "pulls"
+
+
+def test_a_figure_names_only_the_settings_that_tell_something():
+    assert setting_phrases(LABELLED, drawn={0, 1})[1:] == ["LinUCB: Radius α = 0.5"]
+
+
+def test_a_fixed_arm_is_swept_over_the_arms():
+    assert usual_sweep(LABELLED, "policies.2.arm").values == (1, 2, 3)
 
 
 def test_a_fixed_arm_keeps_to_its_arm_when_another_is_removed():

@@ -288,7 +288,7 @@ class TableDialog(QDialog):
             self.form.features.list.tick_only(found.features)
         *learners, baseline = scenario.policy_labels
         self.start.say(
-            f"{scenario.horizon:,} rounds, one for each row: {', '.join(learners)} "
+            f"{scenario.horizon:,} rounds, each with another row: {', '.join(learners)} "
             f"against {baseline}."
         )
 

@@ -48,6 +48,11 @@ class FixedArm(Policy):
             count = environment.arm_count
             raise BanditError(f"must be one of the {count} arms, not {self.arm}", "arm")
 
+    @property
+    def main_setting(self) -> str:
+        """It has none, since an arm's number is no amount that a parameter study could tune."""
+        return ""
+
     def title_among(self, arm_labels: Sequence[str]) -> str:
         label = arm_labels[self.arm - 1]
         return f"Always {label}" if label.isalpha() else f"Always “{label}”"

@@ -5,6 +5,7 @@ from collections.abc import Container
 import numpy as np
 
 from bandit_explorer.base.typed_numbers import brief, in_full, so_many_runs
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
@@ -22,7 +23,7 @@ PLAIN_REGRET = "regret (mean reward lost)"
 _MOST_CHANGES = 20  # More lines than this would hide the curves.
 _MOST_NAMED_POLICIES = 2
 _MOST_LISTED_MEANS = 6
-_ALWAYS_MAIN = ("delta", "f", "index")
+_ALWAYS_MAIN = ("arm", "delta", "f", "index")
 
 
 def unfinished_runs(done: int, wanted: int) -> str:
@@ -93,8 +94,9 @@ def setting_phrases(scenario: Scenario, drawn: Container[int]) -> list[str]:
     phrases = [f"{arms}; T = {scenario.horizon:,}"]
     for position, policy in enumerate(scenario.policies):
         label = scenario.policy_labels[position]
-        settings = [each for each in _telling_settings(policy) if each not in label]
-        if settings and position in drawn:
+        settings = [each for each in _telling_settings(policy, environment) if each not in label]
+        is_told_by_label = label == policy.title_among(scenario.arm_labels)
+        if settings and position in drawn and not is_told_by_label:
             phrases.append(f"{label}: {', '.join(settings)}")
     return phrases
 
@@ -104,16 +106,19 @@ def main_settings(policy: Policy) -> set[str]:
     return {*_ALWAYS_MAIN, policy.main_setting} - {"sigma"}
 
 
-def _telling_settings(policy: Policy) -> list[str]:
+def _telling_settings(policy: Policy, environment: Environment) -> list[str]:
     """In words, a built-in policy's main settings and any other that is not the usual."""
     if policy.is_user_written:
         return []
     usual = type(policy)().settings()
     main_keys = main_settings(policy)
+    idle_keys = policy.idle_fields(environment)
     return [
         policy.setting_label(key)
         for key, (_, value) in policy.settings().items()
-        if value is not None and (key in main_keys or value != usual[key][1])
+        if value is not None
+        and key not in idle_keys
+        and (key in main_keys or value != usual[key][1])
     ]
 
 

@@ -31,13 +31,19 @@ def context_phrase(snapshot: Snapshot) -> str:
         return context.label_of(row)
     varying = varying_coordinates(context)
     values = snapshot.context_vector.tolist()
-    phrase = ", ".join(
-        f"{context.name_of(each)} = {coordinate_text(values[each])}".replace(" = ", "\xa0=\xa0")
-        for each in varying[:_MOST_NAMED]
-    )
-    if len(varying) > _MOST_NAMED:
-        phrase += f" and {len(varying) - _MOST_NAMED} more"
+    parts = [_coordinate_phrase(context.name_of(each), values[each]) for each in varying]
+    parts = [part.replace(" = ", "\xa0=\xa0") for part in parts if part]
+    phrase = ", ".join(parts[:_MOST_NAMED]) if parts else "all 0"
+    if len(parts) > _MOST_NAMED:
+        phrase += f" and {len(parts) - _MOST_NAMED} more"
     return phrase if row is None else f"{context.label_of(row)} ({phrase})"
+
+
+def _coordinate_phrase(name: str, value: float) -> str:
+    """A coordinate in words. An indicator such as "island = Dream" is named only if it is 1."""
+    if " = " in name and value in (0, 1):
+        return name if value else ""
+    return f"{name} = {coordinate_text(value)}"
 
 
 def ignores_context(snapshot: Snapshot) -> bool:

@@ -9,7 +9,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import document_file
-from bandit_explorer.io.tables.contexts import whole_columns
+from bandit_explorer.io.tables.contexts import labelled, whole_columns
 from tests.support.fuzzing import EFFORT
 from tests.support.tables import as_text, imported, patients
 
@@ -63,6 +63,13 @@ def test_a_sorted_table_is_shuffled_and_lin_ucb_beats_the_commonest_label():
     right = [float(names[arm - 1] == rows[row][-1]) for arm, row in pulls]
     assert learner.rewards.tolist() == right
     assert baseline.rewards.sum() == max(found.observations) < sum(right)
+
+
+def test_a_long_table_keeps_its_rows_and_gets_a_shorter_horizon(monkeypatch):
+    monkeypatch.setattr(labelled, "_LONGEST_HORIZON", 3)
+    found = imported(SMALL, label="dose")
+    assert (found.scenario.horizon, found.scenario.context.row_count) == (3, 4)
+    assert found.notices[-1].startswith("A run sees 3 of the 4 rows.")
 
 
 def test_what_a_column_holds_is_decided_on_all_its_rows():

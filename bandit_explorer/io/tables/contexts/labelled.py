@@ -21,6 +21,7 @@ from bandit_explorer.model.scenario import Scenario
 
 # The radius that the theory gives is far too wide for a table, which has few rows for its features.
 _ALPHA = 0.5
+_LONGEST_HORIZON = 20_000  # A longer run would keep the user waiting after every edit.
 
 
 def labelled_contexts(
@@ -37,6 +38,11 @@ def labelled_contexts(
     labels = labels_of(scan, layout.cuts)
     _refuse_too_many_means(labels)
     features = features_of(scan, labels, were_chosen=bool(layout.features))
+    if len(labels.codes) > _LONGEST_HORIZON:
+        scan.remarks.append(
+            f"A run sees {_LONGEST_HORIZON:,} of the {len(labels.codes):,} rows. "
+            "To see them all, raise the horizon."
+        )
     return ImportedScenario(
         _scenario(f"{table_name(head.source.name)}: choose the {label.name}", labels, features),
         observations=labels.row_counts.tolist(),
@@ -66,7 +72,7 @@ def _refuse_too_many_means(labels: Labels) -> None:
 
 
 def _scenario(title: str, labels: Labels, features: Features) -> Scenario:
-    """LinUCB against the commonest label, in one pass over the rows."""
+    """LinUCB against the commonest label, in at most one pass over the rows."""
     arms = [
         Bernoulli(means=NumberTable(labels.codes == code), name=name)
         for code, name in enumerate(labels.names)
@@ -78,5 +84,5 @@ def _scenario(title: str, labels: Labels, features: Features) -> Scenario:
         context=Context(rows=NumberTable(features.rows), names=features.names, order=SHUFFLED),
         arms=arms,
         policies=[LinUcb(alpha=_ALPHA), FixedArm(commonest + 1)],
-        horizon=len(labels.codes),
+        horizon=min(len(labels.codes), _LONGEST_HORIZON),
     )
