@@ -43,7 +43,7 @@ def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
         sentences.append("They depend on the context; these are their averages.")
     if scenario.theta:
         sentences.append("Each is its arm's features · θ.")
-    if scenario.environment.varies_by_run:
+    if any(arm.mean_from for arm in scenario.arms):
         sentences.append("Drawn anew for each run.")
     if not means_hidden and scenario.environment.means_move:
         sentences.append("They start so, and change later.")
