@@ -14,7 +14,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
 from bandit_explorer.render.charts.drawings import chart_drawing
-from bandit_explorer.render.charts.handles import Handle
+from bandit_explorer.render.charts.handles import GRAB_REACH_EMS, Handle
 from bandit_explorer.render.charts.posed import ChartPose, PosedDrawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
@@ -160,6 +160,9 @@ class ChartView(Plot):
             self.drawing.draw_posed(painter, self.places, self.snapshot, self.pose())
         else:
             self.drawing.draw(painter, self.places, self.snapshot, self.hovered)
+        if self._drag is not None:  # A ring follows the pointer, without waiting for the run.
+            pixel = self._drag.pixel
+            painter.ring(pixel.x(), pixel.y(), GRAB_REACH_EMS * painter.em, painter.theme.muted)
 
     def fitted(self) -> Frame:
         assert self.drawing is not None
@@ -240,10 +243,12 @@ class ChartView(Plot):
             super().mouseMoveEvent(event)
         elif drag.move_to(event.position()):
             self.handle_dragged.emit(drag.handle.name, drag.scenario, drag.edited)
+            self.repaint_soon()
 
     def _end_drag(self) -> None:
         self._drag = None
         self.drag_finished.emit()
+        self.repaint_soon()
         if self.drawing and self.snapshot:  # The axes may now move.
             self.set_home(self.drawing.frame(self.snapshot), glides_x=True)
 

@@ -37,6 +37,12 @@ class HandleDrag:
         self._place = (x, y)
         return has_moved
 
+    @property
+    def pixel(self) -> QPointF:
+        """Where the pointer has put the handle."""
+        x, y = self._place
+        return QPointF(self.handle.axes.x(x), self.handle.axes.y(y))
+
     def edited(self) -> Scenario:
         """The scenario with the handle in its present place, or a `BanditError`."""
         return self.handle.moved(self.scenario, *self._place)

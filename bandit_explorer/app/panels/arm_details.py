@@ -15,6 +15,7 @@ from bandit_explorer.base.parameters import Choice, Number
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import ARM_KINDS, VECTOR_KEYS, Arm
 from bandit_explorer.model.bandit.empirical import Empirical
+from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets.controls import (
     ERROR,
@@ -34,8 +35,9 @@ _KIND = Choice(
     "The selected arm's distribution.",
     {kind: arm_class.title for kind, arm_class in ARM_KINDS.items()},
 )
-# The list edits the first field, and `ChangesEditor` the next two. The rest are imported.
-_FIELDS_OUTSIDE_THE_FORM = ("mean", "changes", "drift", "values", "counts", *VECTOR_KEYS)
+# The list edits the first field, `ChangesEditor` the next two, and `ContextEditor` the two after
+# those. The rest are imported.
+_FIELDS_OUTSIDE_THE_FORM = ("mean", "changes", "drift", "weights", "means", "values", "counts")
 
 
 class ArmDetails(Card):
@@ -93,6 +95,7 @@ class ArmDetails(Card):
         self.chooser.offer([(label, at) for at, label in enumerate(scenario.arm_labels)], position)
         self.remove_button.setEnabled(len(scenario.arms) > MIN_ARMS)
         self.draw_button.setChecked(scenario.environment.varies_by_run)
+        self.draw_button.setVisible(scenario.environment.allows_changes)
         self._fold_or_unfold_changes()
         self._show_form()
 
@@ -126,9 +129,10 @@ class ArmDetails(Card):
     def _show_changes(self) -> None:
         """Show or hide the editor of the selected arm's changes, and the note about that arm."""
         arm = self._selected_arm()
-        means_hidden = self._session.view.means_hidden
-        is_wanted = self.change_fold.is_open and not means_hidden
-        self.change_fold.setVisible(not means_hidden)
+        allows_changes = self._session.scenario.environment.allows_changes
+        is_offered = allows_changes and not self._session.view.means_hidden
+        is_wanted = self.change_fold.is_open and is_offered
+        self.change_fold.setVisible(is_offered)
         if is_wanted and self.changes is None:
             self.changes = ChangesEditor(self._session)
             self._changes_holder.addWidget(self.changes)
@@ -151,6 +155,10 @@ class ArmDetails(Card):
         can_sample_mean = arm.can_vary and self._session.scenario.environment.varies_by_run
         self.form.fields["mean_from"].set_visible(can_sample_mean)
         self.all_button.setVisible(can_sample_mean)
+        features = self.form.fields["features"]
+        features.set_visible(bool(arm.features))
+        # The message that refuses an edit may quote the mean that θ would give.
+        features.editor.setEnabled(not (self._session.scenario.theta and self._session.view.means_hidden))
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
                 field.set_visible(not self._session.view.means_hidden)
@@ -177,19 +185,21 @@ class ArmDetails(Card):
 
     def _apply(self, key: str, value: Any) -> None:
         """Set a field of the selected arm. A gesture, such as a drag, is one step to undo."""
-        arm = self._selected_arm()
-        if key != "kind":
-            arm = arm.edited(key, value)
+        scenario, arm = self._session.scenario, self._selected_arm()
+        if key == "features":
+            scenario = linear_edits.with_features_of(scenario, self._position, value)
+        elif key != "kind":
+            scenario = scenario.with_arm(self._position, arm.edited(key, value))
         elif value != arm.kind:
-            arm = self._converted(arm, value)
-        scenario = self._session.scenario.with_arm(self._position, arm)
+            scenario = scenario.with_arm(self._position, self._converted(arm, value))
         self._session.edit(f"{key} of arm {self._position + 1}", scenario, gesture=True)
 
     def _converted(self, arm: Arm, kind: str) -> Arm:
-        """An arm of another kind, with the same name, mean and changes of mean."""
+        """An arm of another kind, with the same name, mean, changes of mean and vectors."""
         try:
             new_arm = ARM_KINDS[kind].around(arm.mean, arm.name)
-            new_arm = replace(new_arm, changes=arm.changes, drift=arm.drift)
+            vectors = {key: getattr(arm, key) for key in VECTOR_KEYS}
+            new_arm = replace(new_arm, changes=arm.changes, drift=arm.drift, **vectors)
             return new_arm.with_sampled_mean() if arm.mean_from else new_arm
         except BanditError:
             if self._session.view.means_hidden:  # The usual message would quote the mean.

@@ -25,7 +25,7 @@ def test_plain_arms_become_a_linear_bandit_with_its_ellipse_and_go_back(launch):
     assert user.window.regret.controls.contents.findText("Ellipse") < 0
     click(editor.fold.button)
     choose(editor.structure.box, "Linear: features · θ")
-    assert user.read(user.chart).count("Ellipse for LinUCB") == 1
+    assert "Ellipse in round 500, LinUCB" in user.read(user.chart)
     assert user.scenario.environment.means.tolist() == [0.3, 0.75, 0.5]
     choose(editor.structure.box, "Plain arms")
     assert (user.scenario.arms, user.session.view.chart) == (example().arms, "regret")
@@ -42,7 +42,7 @@ def test_the_search_leads_to_a_linear_bandit_with_its_ellipse(launch):
 
     with dialogs(search):
         press("Ctrl+K")
-    assert "Ellipse for LinUCB" in user.read(user.chart)
+    assert "confidence ellipse" in user.read(user.chart)
 
 
 def test_dragging_an_arm_or_theta_is_one_step_on_the_same_luck(launch):
@@ -104,10 +104,12 @@ def test_editing_features_theta_and_the_plane(launch):
     user.press("Esc")
     unfold(editor.fold.button)
     click(editor.features.add_button)
-    user.enter(editor.features.form.fields["features"], "0.3 0.6 -2")
+    user.enter(editor.details.form.fields["features"], "0.3 0.6 -2")
     assert (user.scenario.arms[0].features, user.scenario.theta) == ((0.3, 0.6, -2), (0.9, 0.1, 0))
     choose(user.window.regret.controls.plane.boxes[1], "feature 3")
     assert "feature 3" in user.read(user.chart)
+    choose(editor.details.form.fields["kind"].box, "Beta")
+    assert (user.scenario.arms[0].kind, user.scenario.arms[0].features) == ("beta", (0.3, 0.6, -2))
     click(editor.add_button)
     assert len({arm.features for arm in user.scenario.arms}) == 4
     click(editor.features.remove_button)

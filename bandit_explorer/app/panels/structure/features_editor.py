@@ -1,4 +1,4 @@
-"""The fields of a linear bandit's vectors, and the buttons that add and remove a feature."""
+"""The field of θ, and the buttons that add and remove a feature."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FEATURES
-from bandit_explorer.model.bandit.features import FEATURES, THETA
+from bandit_explorer.model.bandit.features import THETA
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.widgets.controls import ERROR, Note, link_button
@@ -16,13 +16,12 @@ from bandit_explorer.widgets.form import Form
 
 
 class FeaturesEditor(QWidget):
-    """Edits the selected arm's features and θ, as lists. It hides if the arms have no features."""
+    """Edits θ as a list, and the number of features. It hides if the arms have none."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._arm = 0
-        self.form = Form({"features": FEATURES, "theta": THETA}, self._apply, session)
+        self.form = Form({"theta": THETA}, self._apply, session)
         self.add_button = link_button("+ Feature", "Add a feature, which starts at 0", self._add)
         self.add_button.setAccessibleName("Add a feature")
         self.remove_button = link_button("Remove last", "Remove the last feature", self._remove)
@@ -39,16 +38,12 @@ class FeaturesEditor(QWidget):
         column.addLayout(buttons)
         column.addWidget(self.message)
 
-    def display(self, arm: int) -> None:
-        """Show the features of the arm at a position."""
+    def display(self) -> None:
         scenario = self._session.scenario
         environment = scenario.environment
-        self._arm = arm
         # With hidden means, the message that refuses an edit would quote one.
         is_editable = not (scenario.theta and self._session.view.means_hidden)
-        features, theta = self.form.fields["features"], self.form.fields["theta"]
-        features.display(scenario.arms[arm].features)
-        features.editor.setEnabled(is_editable)
+        theta = self.form.fields["theta"]
         theta.display(scenario.theta if is_editable else ())
         theta.set_visible(bool(scenario.theta) and is_editable)
         self.add_button.setEnabled(environment.dimension < MAX_FEATURES)
@@ -57,12 +52,8 @@ class FeaturesEditor(QWidget):
         self.setVisible(environment.has_features)
 
     def _apply(self, key: str, numbers: Any) -> None:
-        session = self._session
-        if key == "theta":
-            session.edit("θ", linear_edits.with_theta(session.scenario, numbers), gesture=True)
-        else:
-            scenario = linear_edits.with_features_of(session.scenario, self._arm, numbers)
-            session.edit(f"features of arm {self._arm + 1}", scenario, gesture=True)
+        scenario = linear_edits.with_theta(self._session.scenario, numbers)
+        self._session.edit("θ", scenario, gesture=True)
 
     def _add(self) -> None:
         self._edit("add feature", linear_edits.with_another_feature)

@@ -114,7 +114,7 @@ class EllipseChart(Chart):
 
     def subtitle(self, stop: Stop) -> str:
         """Whose fit it is."""
-        return f"for {self._snapshot.scenario.policy_labels[self._snapshot.policy]}"
+        return self._snapshot.scenario.policy_labels[self._snapshot.policy]
 
     def table(self) -> Iterator[tables.Row]:
         picture = self.picture(self._snapshot)

@@ -147,7 +147,8 @@ class EllipseDrawing(PosedDrawing[Picture]):
         marks.draw_points(chart.method)
         for label in labels:
             label.draw(painter, axes, pose)
-        draw_title(painter, width, chart.title, chart.subtitle(None), hovered=False)
+        subtitle = f"in round {snapshot.cursor.round:,}, {chart.subtitle(None)}"
+        draw_title(painter, width, chart.title, subtitle, hovered=False)
         text = words.sentence(snapshot, self.pose(snapshot), chart.method)
         _draw_sentence(painter, text, width, fixed_words.sentence_lines)
         fixed_words.key.draw(painter, axes.bottom + _X_AXIS_HEIGHT * painter.em)
