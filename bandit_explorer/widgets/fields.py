@@ -247,4 +247,4 @@ class NumbersField(TextField):
         return self.parameter.read(self.line.text())
 
     def _show(self, value: Any) -> None:
-        self.line.setText("  ".join(map(as_typed, value)))
+        self.line.setText("  ".join(map(as_typed, value or ())))  # It is None until displayed.

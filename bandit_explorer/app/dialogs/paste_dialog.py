@@ -23,6 +23,8 @@ from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.means import is_table_text, read_means
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
 from bandit_explorer.model.scenario import Scenario, check_count
+from bandit_explorer.presentation.contexts.forms import without_context
+from bandit_explorer.presentation.linear_edits import with_plain_arms
 from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Dropdown, Note
@@ -126,7 +128,7 @@ class PasteDialog(QDialog):
 
         If the number of arms stays the same, each keeps its name unless it is given a new one.
         """
-        scenario = self._session.scenario
+        scenario = self._plain_scenario()
         check_count("arms", len(means))
         is_same_count = len(means) == len(scenario.arms)
         arms = []
@@ -138,6 +140,13 @@ class PasteDialog(QDialog):
                 arms.append(replace(self._arm_with(mean, old_arm), name=name))
         return replace(scenario, arms=arms)
 
+    def _plain_scenario(self) -> Scenario:
+        """The scenario without the features or the context that would overrule pasted means."""
+        scenario = self._session.scenario
+        if scenario.context is not None:
+            return without_context(scenario)
+        return with_plain_arms(scenario) if scenario.environment.has_features else scenario
+
     def _arm_with(self, mean: float, old_arm: Arm | None) -> Arm:
         """An arm of the chosen kind with this mean.
 
@@ -147,7 +156,7 @@ class PasteDialog(QDialog):
         arm_class = ARM_KINDS[self.kinds.currentData()]
         if old_arm is not None and type(old_arm) is arm_class:
             return old_arm.with_mean(mean)
-        for arm in self._session.scenario.arms:
+        for arm in self._plain_scenario().arms:
             if type(arm) is arm_class:
                 return replace(arm, changes=()).with_mean(mean)
         return arm_class.around(mean)

@@ -10,12 +10,12 @@ from bandit_explorer.presentation.charts.ellipse.picture import ellipses_of
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-_SAMPLED_ROUNDS = 20  # The ellipses are looked up at about so many rounds.
+_SAMPLED_ROUNDS = 30  # The ellipses are looked up at about so many rounds.
 _SAMPLED_CONTEXTS = 200
 _PADDING = 0.13  # This share of the longer side is added all round, for the arms' names.
 _STEP = 1.5  # The axes close in by this factor at a time.
 _MOST_STEPS = 3  # Any wider, and the arms would be too small to tell apart.
-_SLACK = 1.02  # An ellipse may pass the edge by this factor before the axes take another step.
+_FILL = 0.96  # An ellipse may reach so far towards the edge. It moves between the sampled rounds.
 
 
 def frame_around(points: Floats) -> Frame:
@@ -95,5 +95,5 @@ def _steps_to_hold(centres: Floats, reach: Floats | float, home: Frame) -> int:
     """How many steps wider a frame must be, to hold all that is within `reach` of some points."""
     middle = np.mean(home, axis=1)
     half_sides = np.array([home.x.length, home.y.length]) / 2
-    factor = float(((np.abs(centres - middle) + reach) / half_sides).max()) / _SLACK
+    factor = float(((np.abs(centres - middle) + reach) / half_sides).max()) / _FILL
     return math.ceil(math.log(factor, _STEP)) if factor > 1 else 0

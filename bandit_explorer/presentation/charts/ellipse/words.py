@@ -57,7 +57,7 @@ def sentence(snapshot: Snapshot, picture: Picture, method: Method) -> str:
     if picture.is_tied:
         return f"Several arms tie for the highest {method.value}, and {name} is picked at random."
     if method is Method.SAMPLING:
-        return f"If the draw were the true θ, {name} would be the best arm."
+        return f"If the sample were the true θ, {name} would be the best arm."
     if method is Method.GREED:
         return f"If the estimate were the true θ, {name} would be the best arm."
     if picture.is_projection:
@@ -71,7 +71,7 @@ def _before_choice(picture: Picture, method: Method) -> str:
     if method is Method.GREED:
         return "Each arm is scored as if the estimate were the true θ."
     if method is Method.SAMPLING:
-        return "Each arm is scored as if a draw from the posterior were the true θ."
+        return "Each arm is scored as if a sample from the posterior were the true θ."
     if picture.hopes is None:
         return "The ellipse holds each θ that fits the rewards so far."
     return "Each arm hopes for the θ in the ellipse that lies furthest in its direction."
@@ -108,7 +108,7 @@ def meaning(
             place = _listed(picture.estimates[position])
             return f"The estimate of θ{whose}, at {place}: the best fit to the rewards so far."
         case PlaneMark.ELLIPSE if method is Method.SAMPLING:
-            return f"In this plane, {POSTERIOR_SHARE:.0%} of the draws fall inside the ellipse."
+            return f"In this plane, {POSTERIOR_SHARE:.0%} of the samples fall inside the ellipse."
         case PlaneMark.ELLIPSE:
             return (
                 f"The confidence ellipse{whose}: each θ that fits the rewards so far. "
@@ -119,7 +119,7 @@ def meaning(
         level = snapshot.number(picture.scores.max())
         return f"If θ lay on this line, {name} would pay {level}: the highest {method.value}."
     if method is Method.SAMPLING:
-        return f"This round's draw of θ{whose} from the posterior."
+        return f"This round's sample of θ{whose} from the posterior."
     index = snapshot.number(picture.scores[position])
     return (
         f"The point of the ellipse that is best for {name}. There it would pay {index}, its index."

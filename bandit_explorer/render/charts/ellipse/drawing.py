@@ -108,8 +108,9 @@ class EllipseDrawing(PosedDrawing[Picture]):
         """How many lines are kept for the sentence. It is left out where other words explain."""
         parts = metrics.parts
         is_beside_a_sentence = parts.medium == "lecture" and not self.chart.view.enlarged
-        is_explained = parts.on_page or is_beside_a_sentence or not parts.title
-        if is_explained and self.chart.method is not Method.NO_FIT:
+        if parts.on_page or not parts.title:
+            return 0
+        if is_beside_a_sentence and self.chart.method is not Method.NO_FIT:
             return 0
         return 1 if width >= _ONE_LINE_WIDTH * metrics.em else 2
 
@@ -140,7 +141,7 @@ class EllipseDrawing(PosedDrawing[Picture]):
         marks.fill_ellipse()
         self._draw_axes(painter, axes)
         boxes = [box for _, box in fixed_words.names.placed(axes).values()]
-        marks.draw_levels(boxes + [each.box(axes, pose) for each in labels])
+        marks.draw_levels(chart.method, boxes + [each.box(axes, pose) for each in labels])
         marks.outline_ellipses()
         marks.draw_arrows(chart.view.highlight_arm)
         _draw_names(painter, axes, fixed_words.names, pose.chosen)

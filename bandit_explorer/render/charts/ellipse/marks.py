@@ -83,15 +83,17 @@ def leader_line(picture: Picture, axes: Axes) -> Floats | None:
     return level_sides(vector[None], picture.level, _beyond(axes)).get(0)
 
 
-def level_lines(picture: Picture, axes: Axes) -> dict[int, Floats]:
-    """The ends of each arm's line φ·θ = the highest score, as far as no other line hides it."""
+def level_lines(picture: Picture, method: Method, axes: Axes) -> dict[int, Floats]:
+    """The ends of the lines φ·θ = the highest score, by their arms.
+
+    The other arms' lines fence in an optimist's ellipse. Any other picture has the leader's alone.
+    """
     line = leader_line(picture, axes)
     if line is None or picture.leader is None or picture.level is None:
         return {}
-    lines = (
-        {} if picture.has_context else level_sides(picture.vectors, picture.level, _beyond(axes))
-    )
-    return lines | {picture.leader: line}
+    if method is not Method.OPTIMISM or picture.has_context:
+        return {picture.leader: line}
+    return level_sides(picture.vectors, picture.level, _beyond(axes)) | {picture.leader: line}
 
 
 def _beyond(axes: Axes) -> float:
@@ -161,10 +163,10 @@ class PlanePainter:
             points = [QPointF(*point) for point in run.tolist()]
             self._painter.curve(points, colour, weight * self._painter.em, dashes)
 
-    def draw_levels(self, boxes: Sequence[QRectF]) -> None:
+    def draw_levels(self, method: Method, boxes: Sequence[QRectF]) -> None:
         """Draw the arms' lines at the highest score, with a gap at each of some boxes of words."""
         leader = self._picture.leader
-        for arm, ends in level_lines(self._picture, self._axes).items():
+        for arm, ends in level_lines(self._picture, method, self._axes).items():
             start, end = pixels_of(self._axes, ends)
             colour = self._theme.arm(arm)
             if arm != leader:

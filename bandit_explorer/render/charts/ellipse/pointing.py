@@ -90,7 +90,7 @@ def _marks_at(
         (PlaneMark.VECTOR, arm): distance_to_segment(pointer, origin, tip)
         for arm, tip in enumerate(tips)
     }
-    for arm, ends in level_lines(picture, axes).items():
+    for arm, ends in level_lines(picture, chart.method, axes).items():
         lines[PlaneMark.LEVEL, arm] = distance_to_segment(pointer, *pixels_of(axes, ends))
     yield from _nearest_first(lines, _LINE_REACH_EMS * em)
     place = np.array([axes.x_at(pointer[0]), axes.y_at(pointer[1])])
