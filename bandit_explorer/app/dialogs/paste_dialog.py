@@ -23,9 +23,9 @@ from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.means import is_table_text, read_means
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
 from bandit_explorer.model.scenario import Scenario, check_count
+from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.contexts.forms import without_context
 from bandit_explorer.presentation.linear_edits import with_plain_arms
-from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Dropdown, Note
 from bandit_explorer.widgets.guard import guarded

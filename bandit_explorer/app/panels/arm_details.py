@@ -158,7 +158,9 @@ class ArmDetails(Card):
         features = self.form.fields["features"]
         features.set_visible(bool(arm.features))
         # The message that refuses an edit may quote the mean that θ would give.
-        features.editor.setEnabled(not (self._session.scenario.theta and self._session.view.means_hidden))
+        features.editor.setEnabled(
+            not (self._session.scenario.theta and self._session.view.means_hidden)
+        )
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
                 field.set_visible(not self._session.view.means_hidden)

@@ -154,7 +154,7 @@ class ArmsEditor(QWidget):
             self.context.display(self.selected)
         if self.structure and self.features:
             self.structure.display()
-            self.features.display(self.selected)
+            self.features.display()
 
     def _make_structure_editors(self) -> None:
         """Make those editors of features and contexts that are now wanted for the first time."""
@@ -176,7 +176,7 @@ class ArmsEditor(QWidget):
             self.structure = StructureChoice(session)
             self._details_holder.insertWidget(0, self.structure)
             self.features = FeaturesEditor(session)
-            self._details_holder.addWidget(self.features)
+            self._details_holder.insertWidget(1, self.features)
 
     def _select_arm_with_edited_changes(self) -> None:
         """Select an arm whose changes of mean have just been edited, as by a drag in the plot."""

@@ -94,6 +94,14 @@ def test_a_mean_that_theta_fixes_is_dragged_by_moving_its_arm(launch):
     assert (user.scenario.theta, user.scenario.arms[1:]) == (scenario.theta, scenario.arms[1:])
 
 
+def test_pasted_means_are_not_overruled_by_theta(launch, qapp):
+    user = launch(linear_coins())
+    qapp.clipboard().setText("0.1 0.2 0.9")
+    with dialogs(lambda dialog: click(dialog.ok)):
+        press("Ctrl+V")
+    assert (user.scenario.environment.means.tolist(), user.scenario.theta) == ([0.1, 0.2, 0.9], ())
+
+
 def test_editing_features_theta_and_the_plane(launch):
     user = launch(linear_coins())
     editor = user.window.setup.arms
