@@ -23,6 +23,8 @@ def settled_arms(
     That takes the place of any mean that the arm had, so an edit of θ can never leave an old one.
     It raises `BanditError` if the three contradict each other.
     """
+    if not (theta or context or any(arm.features or arm.follows_context for arm in arms)):
+        return tuple(arms)
     if theta and context:
         raise BanditError("cannot go with a context, where each arm has its own weights", "theta")
     if context:
