@@ -203,7 +203,7 @@ def test_the_race(page):
     assert np.ptp([mean_at(summary, 100) for summary in page.results]) < 0.6
     assert clearly_below(thompson, kl_ucb)
     assert ucb.regret_mean > 2 * thompson.regret_mean
-    scores = (plain.ucb, plain.kl_ucb, plain.thompson())
+    scores = (plain.ucb(sigma=0.5), plain.kl_ucb, plain.thompson())
     for summary, score, quoted in zip(page.results, scores, (36, 17, 14), strict=True):
         assert about(summary, quoted, 0.5)
         assert plain.on_coins(score, page.means, 2000, 50).suit(quoted)
