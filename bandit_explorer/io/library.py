@@ -18,6 +18,7 @@ LESSONS = (
     "ucb-lecture",
     "chapter-8",
     "thompson-sampling",
+    "linear-bandits",
     "ten-armed-testbed",
     "changing-arms",
     "ab-test",

@@ -49,6 +49,7 @@ def test_lessons_lists_the_built_in_ones(command):
         "ucb-lecture",
         "chapter-8",
         "thompson-sampling",
+        "linear-bandits",
         "ten-armed-testbed",
         "changing-arms",
         "ab-test",

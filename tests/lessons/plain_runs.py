@@ -25,7 +25,9 @@ class Runs(NamedTuple):
 
 def on_coins(score, means, horizon, runs):
     """Pull the highest `score(random, wins, pulls, round)`, with ties broken at random."""
-    return _on_plain_arms(score, means, horizon, runs, lambda random, mean: random.binomial(1, mean))
+    return _on_plain_arms(
+        score, means, horizon, runs, lambda random, mean: random.binomial(1, mean)
+    )
 
 
 def on_gaussians(score, means, horizon, runs):

@@ -136,10 +136,10 @@ def test_taking_part(page):
 @on("Teach with it")
 def test_teaching(page):
     # The page says "Lessons ▸ Close".
-    page.quotes("F5** presents", "six more lessons", "Ctrl+M** adds", "F1** lists")
+    page.quotes("F5** presents", "seven more lessons", "Ctrl+M** adds", "F1** lists")
     page.quotes("Ctrl+E** exports", "Ctrl+K** finds")
     assert commands("F5 Ctrl+M F1 Ctrl+E Ctrl+K") == "present add-page keys export search"
-    assert len(set(library.LESSONS) - {"tour"}) == 6
+    assert len(set(library.LESSONS) - {"tour"}) == 7
     assert "close-lesson" in [command.id for command in MENUS["&Lessons"]]
 
 
@@ -149,6 +149,7 @@ def test_teaching(page):
         ("ucb-lecture", "Janson and Sham Kakade"),
         ("chapter-8", "Szepesvári"),
         ("thompson-sampling", "Thompson (1933)"),
+        ("linear-bandits", "Abbasi-Yadkori"),
         ("ten-armed-testbed", "Sutton and Barto"),
         ("changing-arms", "Garivier and Moulines"),
         ("ab-test", "J. Nathan Matias"),
