@@ -190,7 +190,7 @@ def test_sixty_arms(page):
 @on("A context arrives")
 def test_ignoring_the_context(page):
     page.quotes("C, the best on average", "two visitors in three", "0.4, 0.43 and 0.57")
-    assert np.array([list(arm.means) for arm in page.scenario.arms]).T == approx(CLICKS)
+    assert [list(arm.means) for arm in page.scenario.arms] == CLICKS.T.tolist()
     assert CLICKS.argmax(axis=1).tolist() == [A, B, C]
     assert CLICKS.mean(axis=0) == approx([0.4, 0.43, 0.57], abs=0.005)
     assert pulls_by_row(page.last.trace).argmax(axis=1).tolist() == [C, C, C]

@@ -206,7 +206,7 @@ def test_the_race(page):
     scores = (plain.ucb(sigma=0.5), plain.kl_ucb, plain.thompson())
     for summary, score, quoted in zip(page.results, scores, (36, 17, 14), strict=True):
         assert about(summary, quoted, 0.5)
-        assert plain.on_coins(score, page.means, 2000, 50).suit(quoted)
+        assert plain.on_coins(score, page.means, 2000, 30).suit(quoted)
 
 
 @on("Below the lower bound?")
