@@ -17,6 +17,7 @@ from bandit_explorer import (
     Gaussian,
     Greedy,
     KlUcb,
+    LinUcb,
     Moss,
     OneArmedUcb,
     Scenario,
@@ -84,6 +85,13 @@ def etc_mean(t, n=9):
     return sum(n * d + (t - n * K) * d * exp(-n * d**2) for d in GAPS)
 
 
+def lin_ucb(t, ridge=2, norm=3):
+    """Plain arms are K indicators, each of length 1."""
+    growth = K * log(1 + t / (K * ridge))
+    radius = sqrt(ridge) * norm + SIGMA * sqrt(2 * log(1 / DELTA) + growth)
+    return max(2 * radius, 0.7) * sqrt(2 * t * growth)
+
+
 HOEFFDING = UcbHoeffding(DELTA)
 ANYTIME = UcbAnytime(sigma=SIGMA)
 FIXED = UcbDelta(sigma=SIGMA)
@@ -109,6 +117,7 @@ DEFINITIONS = {
     "epsilon-floor": (EpsilonGreedy(0.2), "floor", lambda t: 0.2 * (t - K) * sum(GAPS) / K),
     "moss": (Moss(SIGMA), "mean", lambda t: 39 * SIGMA * sqrt(K * t) + sum(GAPS)),
     "exp3": (Exp3(0.02), "mean", lambda t: log(K) / 0.02 + 0.02 * t * K / 2),
+    "lin-ucb": (LinUcb(2, delta=DELTA, sigma=SIGMA, norm=3), "1-delta", lin_ucb),
     "exercise-8.3": (OneArmedUcb(), "asymptotic", lambda t: 2 * log(t) / 0.4),
     "exercise-8.5": (
         UcbKnownVariance(),

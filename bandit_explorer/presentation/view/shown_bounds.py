@@ -24,7 +24,7 @@ _SMALLEST_DELTA_IN_PERCENT = 1e-5
 _ROUNDS_COMPARED = 200  # The tightest bound is sought in so many rounds.
 
 # The main bounds are chosen among these. A page of a saved lesson that lists no bounds draws the
-# main ones, so a bound that is added to the app must never become one.
+# main ones, so a bound that is added for a released policy must never become one.
 _MAIN_CANDIDATE_IDS = {
     "slides",
     "slides-sqrt-kt",
@@ -43,6 +43,7 @@ _MAIN_CANDIDATE_IDS = {
     "etc",
     "moss",
     "exp3",
+    "lin-ucb",
     "lai-robbins",
     "minimax",
     "trivial",

@@ -18,6 +18,7 @@ from bandit_explorer.theory.bounds import (
     fixed_exploration,
     general_f,
     lai_robbins,
+    linear,
     minimax,
     other_policies,
     slides,
@@ -36,6 +37,7 @@ BOUNDS: tuple[Bound[Any], ...] = (
     ucb1.BOUND,
     *fixed_exploration.BOUNDS,
     *other_policies.BOUNDS,
+    linear.BOUND,
     lai_robbins.BOUND,
     minimax.BOUND,
     trivial.BOUND,
@@ -128,6 +130,8 @@ def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Bou
 
 def _why_not(bound: Bound[Any], policy: Policy, environment: Environment) -> str:
     """Why a policy's own bound does not apply, or "" if it does. Varying means are named first."""
+    if policy.per_context:
+        return "is about one copy of a policy, not a copy for each context"
     if not environment.is_stationary:
         if reason := bound.if_means_change(environment):
             return reason
