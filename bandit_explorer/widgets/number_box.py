@@ -56,10 +56,11 @@ class NumberBox(QAbstractSpinBox):
         else:
             self.line.setText(as_typed(value))
 
-    def show_automatic(self, value: float) -> None:
-        """Show what the empty box stands for."""
+    def show_automatic(self, value: float | None) -> None:
+        """Show what the empty box stands for; with None, only that it is automatic."""
         self._automatic_value = value
-        self.line.setPlaceholderText(f"{value:.6g} ({self.parameter.automatic})")
+        automatic = self.parameter.automatic
+        self.line.setPlaceholderText(automatic if value is None else f"{value:.6g} ({automatic})")
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

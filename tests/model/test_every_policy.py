@@ -5,7 +5,8 @@ import pytest
 
 import bandit_explorer as be
 from tests.oracles.own_rules import FORMS, PRIORS
-from tests.oracles.plain_policies import PLAIN_UCB, Player
+from tests.oracles.plain_linear import player_for
+from tests.oracles.plain_policies import PLAIN_UCB
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting, trace_of
 
 DEFAULTS = [policy for policy in EVERY_KIND if policy.kind not in PLAIN_UCB]
@@ -37,7 +38,7 @@ ARMS = {
 def assert_matches_its_definition(policy, arms, horizon, seed=7, run=3):
     scenario = alone(policy, suiting(policy, arms), horizon, seed)
     (trace,) = be.simulate(scenario, run=run)
-    player = Player(scenario, policy, run).play()
+    player = player_for(scenario, policy, run).play()
     assert trace.arms.tolist() == player.arms
     for round in list(player.indices)[:: 1 + horizon // 6]:
         np.testing.assert_allclose(trace.at(round).indices, player.indices[round], 1e-8, 1e-8)

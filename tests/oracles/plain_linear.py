@@ -3,11 +3,13 @@
 There is one vector φ of full length for each arm, and V is solved afresh in every round.
 """
 
+from dataclasses import replace
 from math import log, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
+from bandit_explorer import Ucb1
 from tests.oracles import plain, plain_contexts
 from tests.oracles.plain_policies import Player
 
@@ -22,7 +24,10 @@ def player_for(scenario, policy, run=1):
 
 
 def without_context(scenario, run):
-    return plain_contexts.as_changes(scenario, run) if scenario.context else scenario
+    """One run's arms, as arms that change. The scenario's policies might refuse those."""
+    if scenario.context is None:
+        return scenario
+    return plain_contexts.as_changes(replace(scenario, policies=[Ucb1()]), run)
 
 
 def vectors_of(scenario, run):
@@ -35,11 +40,12 @@ def vectors_of(scenario, run):
     return [np.eye(count)] * scenario.horizon
 
 
-def theta_of(scenario):
+def theta_of(scenario, run=1):
     """The true θ of a scenario whose means are linear."""
     if scenario.context:
         return np.concatenate([list(arm.weights or arm.means) for arm in scenario.arms])
-    return np.array(scenario.theta or [plain.mean_at(arm, 1) for arm in scenario.arms])
+    arms = plain.sampled(scenario.arms, scenario.seed, run, 1)
+    return np.array(scenario.theta or [plain.mean_at(arm, 1) for arm in arms])
 
 
 class LinearPlayer(Player):
@@ -64,7 +70,9 @@ class LinearPlayer(Player):
         policy = self.policy
         if policy.alpha is not None:
             return policy.alpha
-        norm = np.linalg.norm(theta_of(self.original)) if policy.norm is None else policy.norm
+        norm = policy.norm
+        if norm is None:
+            norm = np.linalg.norm(theta_of(self.original, self.run))
         growth = np.linalg.slogdet(self.V / policy.ridge)[1]
         return sqrt(policy.ridge) * norm + self.own_sigma * sqrt(2 * log(1 / policy.delta) + growth)
 

@@ -17,6 +17,7 @@ from bandit_explorer.presentation.charts.registry import (
 )
 from tests.oracles import plain
 from tests.oracles.own_rules import FORMS
+from tests.oracles.plain_linear import player_for
 from tests.oracles.plain_policies import Player
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, trace_of
 
@@ -68,7 +69,7 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
     (summary,), on_best = be.compare(scenario, 3), 0
     for run in (1, 2, 3):
         (trace,) = be.simulate(scenario, run=run)
-        player = (ImedPlayer if policy.kind == "imed" else Player)(scenario, policy, run)
+        player = (ImedPlayer if policy.kind == "imed" else player_for)(scenario, policy, run)
         player.taken = trace.arms.tolist()
         player.play()
         own = plain.sampled(arms, 4, run, 90)
@@ -137,7 +138,7 @@ def test_a_policy_that_is_told_what_would_change_refuses(policy):
 
 def test_known_variances_stay_known_when_a_gaussians_mean_moves():
     scenario = alone(policy := be.UcbKnownVariance(), [MIXED[0], be.Gaussian(0, 2)], 60)
-    assert be.simulate(scenario)[0].arms.tolist() == Player(scenario, policy).play().arms
+    assert be.simulate(scenario)[0].arms.tolist() == player_for(scenario, policy).play().arms
 
 
 def test_no_bound_applies_once_a_change_falls_within_the_horizon():

@@ -175,10 +175,11 @@ class PolicyCard(Card):
 
     def _show_automatic_values(self) -> None:
         environment = self._session.scenario.environment
-        for key, value in self._policy().automatic_values(environment).items():
-            field = self.form.fields[key]
-            assert isinstance(field, NumberField)
-            field.box.show_automatic(value)
+        values = self._policy().automatic_values(environment)
+        for key, field in self.form.fields.items():
+            if isinstance(field, NumberField) and field.box.parameter.automatic:
+                is_secret = field.box.parameter.reveals_mean and self._session.view.means_hidden
+                field.box.show_automatic(None if is_secret else values.get(key))
 
     def _offer_stops(self) -> None:
         """Give new stops to the sliders that need them. With many arms they are slow to find."""

@@ -127,9 +127,10 @@ class _Bayesian(SigmaPolicy):
         return _Told(are_coins, self.sigma_in(environment))
 
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
+        idle = super().idle_fields(environment)
         if self._is_beta(self.problem(environment)):
-            return ("sigma",)
-        return () if environment.in_unit_interval else ("prior",)
+            return (*idle, "sigma")
+        return idle if environment.in_unit_interval else (*idle, "prior")
 
     def _wins(self, stats: ArmStatistics) -> Floats:
         return stats.totals if stats.problem.known.are_coins else stats.state["wins"]

@@ -24,6 +24,7 @@ FIFTY_FEATURES = be.Scenario(
     theta=RANDOM.normal(size=50) / 7,
     arms=[be.Gaussian(features=row) for row in RANDOM.normal(size=(30, 50)) / 7],
     policies=[be.LinUcb()],
+    horizon=60,
 )
 FIFTY_COORDINATES = with_context(
     be.Context(rows=RANDOM.normal(size=(9, 50)) / 7),
@@ -158,6 +159,7 @@ def test_the_regret_is_that_of_an_independent_simulation(name, policy, runs, mea
 NOT_LINEAR = be.Scenario(
     arms=[be.Gaussian(mean, features=[1, x]) for x, mean in ((-1, 1), (0, 0), (1, 1))],
     policies=[be.LinUcb()],
+    horizon=60,
 )
 
 

@@ -12,7 +12,7 @@ from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.io.exercise import Exercise
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.word_problems import formula_problem
+from bandit_explorer.render.word_problems import problems
 from bandit_explorer.simulation.run import play
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles.calculator import calculate, shown
@@ -38,7 +38,7 @@ def test_every_formula_is_typeset_and_gives_its_result_on_a_calculator(policy, n
         numbers = working.numbers
         lines = working.latex.splitlines()
         for line in lines:
-            assert not formula_problem(re.sub(r"<(\w+)>", "1", line))
+            assert problems(f"${re.sub('<[a-z0-9]+>', '1', line)}$", "short") == []
         sides = lines[0].split(" = ")
         if len(sides) == 3:
             assert calculate(sides[1], numbers) == pytest.approx(shown(numbers["index"]), abs=1e-3)

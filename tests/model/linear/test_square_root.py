@@ -11,6 +11,7 @@ from bandit_explorer.model.policies.linear import square_root
 # The second feature differs from the first by a millionth, and so V's condition number is 10^12.
 FEATURES = np.array([[1, 1], [1, 1 + 1e-6], [-0.5, -0.5 + 2e-6]])
 RIDGE = 1e-12
+TOLERANCE = 1e-6  # Solving V in floats can only promise 10^12 times the rounding error, or 1e-4.
 
 
 def exact_solve(arms, rewards, features=FEATURES, ridge=RIDGE):
@@ -35,9 +36,9 @@ def exact_solve(arms, rewards, features=FEATURES, ridge=RIDGE):
 def assert_is_exact(columns, log_growth, arms, rewards):
     estimates, widths, exact_growth = exact_solve(arms, rewards)
     projection = FEATURES @ columns
-    np.testing.assert_allclose(projection[:, -1], estimates, atol=1e-7)
-    np.testing.assert_allclose(np.linalg.norm(projection[:, :-1], axis=1), widths, rtol=1e-7)
-    assert log_growth == pytest.approx(exact_growth, abs=1e-7)
+    np.testing.assert_allclose(projection[:, -1], estimates, atol=TOLERANCE)
+    np.testing.assert_allclose(np.linalg.norm(projection[:, :-1], axis=1), widths, rtol=TOLERANCE)
+    assert log_growth == pytest.approx(exact_growth, abs=TOLERANCE)
 
 
 def history(rounds):
@@ -66,7 +67,9 @@ def test_the_last_of_a_million_rewards_are_still_learnt():
     arms, rewards = history(10**6)
     early, late = slice(None, -3000), slice(-3000, None)
     columns = square_root.first_columns(2, RIDGE)
-    growth = square_root.learn_many(columns, FEATURES[arms[early]], rewards[early])
+    growth = 0
+    for piece in np.array_split(np.arange(10**6)[early], 125):  # A replay's pieces are this long.
+        growth += square_root.learn_many(columns, FEATURES[arms[piece]], rewards[piece])
     assert_is_exact(columns, growth, arms[early], rewards[early])
     growth += learn_each(columns, arms[late], rewards[late])
     assert_is_exact(columns, growth, arms, rewards)

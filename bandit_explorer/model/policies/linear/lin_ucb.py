@@ -1,8 +1,8 @@
 """LinUCB: the highest φ·θ̂ + ρ √(φᵀV⁻¹φ), which is the most that any θ in an ellipse promises."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.bandit.instance import first_means
 from bandit_explorer.model.policies.linear.linear_policy import (
     LinearPolicy,
     Told,
@@ -76,6 +77,17 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
             return Told(regression)
         return Told(regression, self.sigma_in(environment), self.norm_in(environment))
 
+    def problem_in_runs(
+        self, environments: Sequence[Environment], seed: int, runs: range
+    ) -> Problem:
+        problem = self.problem(environments[0])
+        has_true_norm = self.alpha is None and self.norm is None
+        if not (has_true_norm and any(map(_draws_theta, environments))):
+            return problem
+        thetas = [np.column_stack(first_means(each.arms, seed, runs)) for each in environments]
+        norms = np.linalg.norm(np.concatenate(thetas), axis=1, keepdims=True)
+        return replace(problem, known=problem.known._replace(norm=norms))
+
     def confident_radius(self, log_growth: Floats, sigma: float, norm: float) -> Floats:
         """The radius that holds θ with probability 1 − δ, given ln(det V / λ^D)."""
         noise: Floats = sigma * np.sqrt(log_growth - 2 * math.log(self.delta))
@@ -107,7 +119,10 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         return () if self.alpha is None else ("delta", "sigma", "norm")
 
     def automatic_values(self, environment: Environment) -> dict[str, float]:
-        return super().automatic_values(environment) | {"norm": true_norm(environment)}
+        values = super().automatic_values(environment)
+        if not _draws_theta(environment):
+            values["norm"] = true_norm(environment)
+        return values
 
     def warning(self, environment: Environment) -> str:
         not_linear = super().warning(environment)
@@ -132,7 +147,8 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         width = {"width": self._width_text(context, arm)}
         if self.alpha is not None:
             return context.numbers(arm, radius=self.alpha) | width
-        regression, sigma, norm = context.problem.known
+        regression, sigma, norms = context.problem.known
+        norm = np.asarray(norms).item()
         numbers = context.numbers(arm, ridge=self.ridge, delta=self.delta, sigma=sigma, norm=norm)
         decimals = context.decimals + 1
         numbers["radius"] = fixed(self._first_radius(context.stats), decimals)
@@ -171,10 +187,10 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
 
 
 def true_norm(environment: Environment) -> float:
-    """The length of θ, or of the least-squares fit to means that are not linear.
+    """The length of θ in round 1, or of the least-squares fit to means that are not linear."""
+    return float(np.linalg.norm(environment.true_weights))
 
-    Where plain arms draw or change their means, it is the most that the length is likely to be.
-    """
-    if environment.has_fixed_means or environment.has_context or environment.has_features:
-        return float(np.linalg.norm(environment.true_weights))
-    return math.sqrt(environment.arm_count) * max(map(abs, environment.mean_limits))
+
+def _draws_theta(environment: Environment) -> bool:
+    """Whether each run draws its own θ, as it does if plain arms draw their means."""
+    return environment.varies_by_run and not environment.has_features

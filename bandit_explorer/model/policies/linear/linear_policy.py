@@ -34,7 +34,7 @@ class Told(NamedTuple):
 
     regression: Regression
     sigma: float | None = None
-    norm: float | None = None
+    norm: float | Floats | None = None  # It is a column if each run draws its own θ.
 
 
 @dataclass(frozen=True)
