@@ -93,7 +93,7 @@ def test_it_is_saved_only_where_it_is_on_and_tells_twins_apart():
 
 @pytest.mark.parametrize("scenario", [alone(be.Ucb1(), coins(0, 1)), FORMS["drawn"]])
 def test_it_needs_rows(scenario):
-    with pytest.raises(be.BanditError, match="policies.1.per_context: needs a context that has"):
+    with pytest.raises(be.BanditError, match="per_context: needs a context that has rows"):
         replace(scenario, policies=[UCB])
     for policy in COPIED:
         assert "per_context" in policy.idle_fields(scenario.environment)
