@@ -3,25 +3,24 @@
 import statistics
 from dataclasses import replace
 
-from bandit_explorer import load
+from bandit_explorer import LinUcb, Ucb1, load
 from tests.benchmarks.frames import frame_cost
 from tests.benchmarks.harness import Result, full_hd_window
 
 HORIZONS = (10**3, 10**6)
-SCENARIOS = {"lines": "three-lines", "grid": "three-audiences"}
+SCENARIOS = {
+    "lines": ("three-lines", LinUcb()),
+    "grid": ("three-audiences", Ucb1(per_context=True)),
+}
 
 
 def measure():
-    for name, built_in in SCENARIOS.items():
-        scenario = load(built_in)
-        scenario = replace(
-            scenario, policies=[each for each in scenario.policies if each.uses_context][:1]
-        )
+    for name, (built_in, policy) in SCENARIOS.items():
+        scenario = replace(load(built_in), policies=[policy])
         short_run, long_run = (replace(scenario, horizon=horizon) for horizon in HORIZONS)
         with full_hd_window(short_run) as window, full_hd_window(long_run) as longer:
             cases = list(zip((window, longer), HORIZONS, strict=True))
-            for each, _ in cases:
-                each.session.show_chart("lines")
+            assert window.session.view.chart == longer.session.view.chart == "lines"
             # In turns, so that a machine whose speed drifts treats both alike.
             sweeps = [
                 [frame_cost(each, each.session.move_to, horizon) for each, horizon in cases]

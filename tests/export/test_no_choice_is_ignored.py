@@ -15,6 +15,7 @@ from bandit_explorer.io import class_file, document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_request import CHOICES
+from tests.support.contexts import FORMS
 from tests.support.exports import share_experiments
 from tests.support.linear_bandits import ring
 from tests.support.samples import coins
@@ -44,6 +45,7 @@ OF_THE_SCENE = {
     "smooth": [7],
     "all_policies": [False],
     "plane": [(3, 1)],
+    "coordinate": [3],
     "detail": ["picture"],
     "scale": ["log-t", "log", "log-x", "linear"],
     "bounds": ["trivial"],
@@ -99,6 +101,8 @@ def scenario_for(view):
         scenario = replace(scenario, runs=30 if view == "coverage" else 5)
     if view == "ellipse":
         return ring(5, be.LinUcb(), be.LinThompson(), more=1)
+    if view == "lines":
+        return replace(FORMS["drawn"], policies=[be.LinUcb(), be.LinThompson()])
     if view in ("mean-regret", "histogram"):
         # This policy's bound is for T only, which is n in the book.
         return replace(scenario, policies=[be.ExploreThenCommit(), *scenario.policies])

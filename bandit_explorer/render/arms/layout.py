@@ -31,7 +31,7 @@ _MEAN_OVERHANG = 1.1  # A true mean's line reaches this far past each side of th
 
 _SENTENCE_HEIGHT = 2.05  # This reaches from the middle of its first line to below its second.
 _CAVEATS_HEIGHT = 1.25
-_CONTEXT_HEIGHT = 1.6
+_CONTEXT_HEIGHT = 1.8
 _GAUGE_HEIGHT = 1.8
 _BANNER_HEIGHT = 1.7  # The banner of the choice needs this much above the plot.
 _ROW_HEIGHT = 1.3

@@ -17,11 +17,11 @@ from bandit_explorer.widgets.form import Form
 
 _FORM = Choice(
     "Contexts",
-    "Each round draws its context, or brings one row of a list.",
+    "Each round draws its context, or brings one row. A table's rows have features.",
     {
         ContextForm.DRAWN.value: "Drawn",
         ContextForm.ROWS.value: "Rows",
-        ContextForm.TABLE.value: "Rows with features",
+        ContextForm.TABLE.value: "Table",
     },
 )
 

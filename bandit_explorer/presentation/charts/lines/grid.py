@@ -96,7 +96,10 @@ class RowGrid(Chart):
         if self.is_gathered:
             sentences = [f"Where the pulls went in {self._context.row_count:,} rows, by best arm"]
         else:
-            sentences = [f"In bold: the {self.value_word}", "Filled: the share of the row's pulls"]
+            sentences = [
+                f"In bold: the {self.value_word}",
+                "In colour: the share of the row's pulls",
+            ]
         if ignores_context(snapshot):
             sentences.insert(0, "This policy ignores the context")
         return ". ".join(sentences)

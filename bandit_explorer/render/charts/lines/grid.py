@@ -35,7 +35,7 @@ _LEAST_SIZE = 0.6
 _VALUE_SIZE = 1.3
 _DETAIL_SIZE = 0.85
 _PILL_HEIGHT = 1.5
-_TALLEST_CELL = 7
+_TALLEST_CELL = 10
 _CELL_GAP = 0.3
 _LEAST_WIDTH_FOR_WORDS = 2.0
 _LEAST_HEIGHT_FOR_WORDS = 0.9
@@ -96,7 +96,7 @@ class GridDrawing(SheetDrawing):
     def _draw_cell(
         self, painter: Painter, rect: QRectF, snapshot: Snapshot, cells: Cells, line: int, arm: int
     ) -> None:
-        """Draw a cell, filled from below by the arm's share of the row's pulls."""
+        """Draw a cell. The arm's share of the row's pulls fills it, or tints it if it is small."""
         theme, em = painter.theme, painter.em
         is_chosen = (
             line == cells.current
@@ -107,15 +107,18 @@ class GridDrawing(SheetDrawing):
             spread = _CELL_GAP * em / 2
             painter.plate(rect.adjusted(-spread, -spread, spread, spread), spread, theme.ink)
         painter.block(rect.x(), rect.y(), rect.width(), rect.height(), theme.panel)
-        filled = rect.height() * cells.share(line, arm)
-        colour = theme.tint(theme.arm(arm), POSTERIOR_TINT)
-        painter.block(rect.x(), rect.bottom() - filled, rect.width(), filled, colour)
+        share = cells.share(line, arm)
         has_room = (
             rect.width() >= _LEAST_WIDTH_FOR_WORDS * em
             and rect.height() >= _LEAST_HEIGHT_FOR_WORDS * em
         )
         if has_room:
+            filled, colour = share * rect.height(), theme.tint(theme.arm(arm), POSTERIOR_TINT)
+            painter.block(rect.x(), rect.bottom() - filled, rect.width(), filled, colour)
             self._write_in_cell(painter, rect, snapshot, cells, line, arm)
+        elif share:
+            colour = theme.tint(theme.arm(arm), round(share, 2))
+            painter.block(rect.x(), rect.y(), rect.width(), rect.height(), colour)
         if self.chart.is_best[line, arm]:
             _mark_as_best(painter, rect)
 
