@@ -59,9 +59,17 @@ def test_format_version_1():
 
 def test_the_samples_use_every_key():
     names = ("building-lesson.toml", "class-lesson.toml", "captured.toml", "slides-lesson.toml")
-    others = (DATA / name for name in names)
+    others = (DATA / name for name in (*names, "linear-lesson.toml"))
     text = TEXT + "".join(path.read_text(encoding="utf-8") for path in others)
     assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in text] == []
+
+
+def test_a_page_keeps_its_coordinate_its_plane_and_the_phase_of_a_context(path):
+    lesson = library.read(DATA / "linear-lesson.toml")
+    document_file.write(lesson, path)
+    lines, ellipse = (page.opening for page in library.read(path).pages)
+    assert (lines.cursor, lines.view.coordinate) == ((5, Phase.CONTEXT), 3)
+    assert ellipse.view.plane == (1, 3)
 
 
 def test_beats_go_in_order_and_end_with_the_answer():
