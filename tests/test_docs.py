@@ -41,10 +41,12 @@ def examples(topic, language):
     return re.findall(rf"```{language}\n(.*?)```", reference(topic), re.DOTALL)
 
 
-def test_the_example_file_opens(tmp_path):
-    (scenario,) = examples("scenarios", "toml")
-    (tmp_path / "a.toml").write_text(scenario, encoding="utf-8")
-    assert [arm.mean for arm in bandit_explorer.load(tmp_path / "a.toml").arms] == [0.5, 0.7]
+def test_the_example_files_open(tmp_path):
+    means = []
+    for scenario in examples("scenarios", "toml"):
+        (tmp_path / "a.toml").write_text(scenario, encoding="utf-8")
+        means.append([arm.mean for arm in bandit_explorer.load(tmp_path / "a.toml").arms])
+    assert means == [[0.5, 0.7], [0.6, 1], [0.5, 0.6]]
 
 
 def test_the_example_lesson_opens(tmp_path):
@@ -54,13 +56,19 @@ def test_the_example_lesson_opens(tmp_path):
 
 
 def test_the_python_example_runs(tmp_path):
-    script, _ = examples("python", "python")
+    script, _, _ = examples("python", "python")
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
     assert (tmp_path / "round-37.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_the_example_of_features_and_contexts_runs(capsys):
+    _, script, _ = examples("python", "python")
+    exec(script, {})
+    assert capsys.readouterr().out.startswith("[0.6, 1.0]\n")
+
+
 def test_the_executor_example_runs(tmp_path):
-    _, script = examples("python", "python")
+    _, _, script = examples("python", "python")
     (path := tmp_path / "cluster.py").write_text(script, encoding="utf-8")
     printed = subprocess.check_output([sys.executable, path], text=True, timeout=120)
     scenario = alone(bandit_explorer.Ucb1(), coins(0.5, 0.7), horizon=1000)
