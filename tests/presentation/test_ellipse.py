@@ -99,7 +99,7 @@ def test_the_axes_only_close_in_and_hold_the_first_and_the_last_ellipse():
     framing = Framing.of(ellipse_at(run, 1), FIRST)
     widths = [framing.at(round).x.length for round in range(1, 1001)]
     assert widths == sorted(widths, reverse=True)
-    assert 2 <= len(set(widths)) <= 4
+    assert 2 <= len(set(widths)) <= 6
     for round in (1, 1000):
         outline = picture_of(ellipse_at(run, round), FIRST).ellipses[0].outline(100)
         for values, span in zip(outline.T, framing.at(round), strict=True):

@@ -22,10 +22,10 @@ from bandit_explorer.presentation.view.state import ViewState
 MOST_ELLIPSES = 10  # With a context, each arm has one, and a colour of its own.
 
 _SIDES_IN_A_TABLE = 72
-_ROWS_WITHOUT_FEATURES = "These rows have no features, so there is no plane to draw."
+_ROWS_WITHOUT_FEATURES = "These rows have no features, so there is no plane to draw"
 _NO_FEATURES = (
-    "The ellipse is for arms with features. To give them some, open Edit or remove… under Arms, "
-    "and change Plain arms to Linear."
+    "The ellipse is for arms with features. In the setup, open Edit or remove… and change "
+    "Plain arms to Linear; or open the ready scenario of a linear bandit"
 )
 
 
@@ -85,9 +85,9 @@ class EllipseChart(Chart):
         if not cls.suits(scenario):
             return _ROWS_WITHOUT_FEATURES if environment.has_context else _NO_FEATURES
         if environment.dimension < 2:
-            return "The ellipse needs a plane, and so at least two features."
+            return "The ellipse needs a plane, and so at least two features"
         if environment.has_context and environment.arm_count > MOST_ELLIPSES:
-            return f"With a context each arm has its own ellipse, and at most {MOST_ELLIPSES} fit."
+            return f"With a context each arm has its own ellipse, and at most {MOST_ELLIPSES} fit"
         return ""
 
     def picture(self, snapshot: Snapshot) -> Picture:

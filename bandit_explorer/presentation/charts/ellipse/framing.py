@@ -13,8 +13,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 _SAMPLED_ROUNDS = 30  # The ellipses are looked up at about so many rounds.
 _SAMPLED_CONTEXTS = 200
 _PADDING = 0.13  # This share of the longer side is added all round, for the arms' names.
-_STEP = 1.5  # The axes close in by this factor at a time.
-_MOST_STEPS = 3  # Any wider, and the arms would be too small to tell apart.
+_STEP = 1.3  # The axes close in by this factor at a time.
+_MOST_STEPS = 5  # Any wider, and the arms would be too small to tell apart.
 _FILL = 0.96  # An ellipse may reach so far towards the edge. It moves between the sampled rounds.
 
 
@@ -36,7 +36,7 @@ def enlarged(span: Span, factor: float) -> Span:
 
 @dataclass(frozen=True)
 class Framing:
-    """The frame in each round. It closes in on its home in a few large steps.
+    """The frame in each round. It closes in on its home in a few steps.
 
     Attributes:
         home: The frame that holds the arms and θ.

@@ -40,6 +40,7 @@ class Label(NamedTuple):
     text: str
     size: float
     box: QRectF
+    has_plate: bool = False
 
     def box_at(self, point: Floats) -> QRectF:
         return self.box.translated(QPointF(*point))
@@ -66,20 +67,23 @@ class Placer:
         if self._plot.contains(QPointF(*point)):
             self.take(box_around(point, radius))
 
-    def shade(self, polyline: Floats) -> None:
-        """Note a line that lies within the plot. Labels stand on it only if they must."""
+    def shade(self, polyline: Floats, *, is_arrow: bool = False) -> None:
+        """Note a line within the plot. Only a plate may stand on an arrow, and that if it must."""
         space = self._space
         lengths = np.concatenate([[0], np.hypot(*np.diff(polyline, axis=0).T).cumsum()])
         samples = np.arange(0, lengths[-1], space.cell)
         xs, ys = (np.interp(samples, lengths, values) for values in polyline.T)
-        space.shaded[space.ys[1:-1].searchsorted(ys), space.columns_at(xs)] = True
+        cells = space.ys[1:-1].searchsorted(ys), space.columns_at(xs)
+        space.shaded[cells] = True
+        if is_arrow:
+            space.dark[cells] = True
 
-    def label(self, text: str, size: float = NAME_SIZE) -> Label:
+    def label(self, text: str, size: float = NAME_SIZE, *, has_plate: bool = False) -> Label:
         """A label whose box is centred on its point."""
         em = self._metrics.em
         height = _LINE_HEIGHT * size * em
         width = max(self._metrics.width(text, size, bold=True) + 2 * _SIDE_PADDING * em, height)
-        return Label(text, size, QRectF(-width / 2, -height / 2, width, height))
+        return Label(text, size, QRectF(-width / 2, -height / 2, width, height), has_plate)
 
     def place(
         self, label: Label, point: Floats, side: Floats, gaps: Sequence[float]
@@ -103,6 +107,8 @@ class Placer:
                 candidate = self._kept_in(_moved_off(label, angle, gap * self._metrics.em), point)
                 box = candidate.box_at(point)
                 if not self._plot.contains(box) or space.taken[space.window(box)].any():
+                    continue
+                if not label.has_plate and space.dark[space.window(box)].any():
                     continue
                 if space.shaded[space.window(box)].any():
                     cost += _SHADE_COST
@@ -160,7 +166,7 @@ class ArmNames:
         origin, tips = pixels_of(axes, ORIGIN), pixels_of(axes, vectors)
         for vector in vectors:
             for run in axes.visible_runs(*np.column_stack([ORIGIN, vector])):
-                self.placer.shade(run)
+                self.placer.shade(run, is_arrow=True)
         room = LONGEST_NAME * metrics.em
         self._labels = {
             arm: self.placer.label(metrics.elided(name, room, NAME_SIZE, bold=True))

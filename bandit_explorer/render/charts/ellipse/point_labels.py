@@ -28,7 +28,7 @@ from bandit_explorer.render.text_metrics import TextMetrics
 # These lengths and sizes of type are in ems.
 _SYMBOL_SIZE = 1.15
 _NEAR = (0.3, 0.7)  # A label is tried at each of these distances from its point.
-_NEAR_OR_FAR = (0.6, 1.2, 2.0, 3.0, 4.5, 6.5)  # The score's colour says whose it is.
+_NEAR_OR_FAR = (0.6, 1.2, 2.0, 3.0, 4.5, 6.5)  # A plate's colour says whose it is.
 _ACCENT_WEIGHT = 0.11
 
 _PLATE_TINT = 0.25
@@ -110,7 +110,8 @@ def point_labels(
         if not axes.rect.contains(QPointF(*pixel)):
             continue
         gaps = _NEAR_OR_FAR if wish.plate else _NEAR
-        if label := placer.place(placer.label(wish.text, wish.size), pixel, wish.side, gaps):
+        centred = placer.label(wish.text, wish.size, has_plate=bool(wish.plate))
+        if label := placer.place(centred, pixel, wish.side, gaps):
             labels.append(PointLabel(wish, label))
     return labels
 
@@ -167,7 +168,6 @@ def _wishes_with_context(
     for point in points:
         if point.mark is named:
             name = _short_name(snapshot, point.position, metrics)
-            wishes.append(
-                _Wish(point, name, -_on_screen(context), theme.legible(theme.arm(point.position)))
-            )
+            plate = theme.tint(theme.arm(point.position), _PLATE_TINT)
+            wishes.append(_Wish(point, name, -_on_screen(context), theme.ink, plate=plate))
     return wishes
