@@ -13,6 +13,7 @@ from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import words
+from tests.support.linear_bandits import suited_to
 from tests.support.samples import alone, coins, gaussians
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -74,7 +75,7 @@ def test_every_figure_says_it_once_even_with_no_title_and_no_legend(view, tmp_pa
     policy, broken = be.UcbHoeffding(), BROKEN
     if view in ("counts", "kappa", "sum-f"):
         policy, broken = be.UcbAnytime(sigma=1), "assumes σ = 1, but the noisiest arm needs 30"
-    scenario = replace(SCENARIO, policies=[policy])
+    scenario = suited_to(view, replace(SCENARIO, policies=[policy]))
     be.save_figure(scenario, path := tmp_path / "a.pdf", view=view, title=False, legend=False)
     assert len(PdfReader(path).pages) == 1
     assert words(path).count(broken) == 1

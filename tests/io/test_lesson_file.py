@@ -103,7 +103,9 @@ def test_what_is_saved_reads_back_the_same(path, name):
 
 def drawn(scene):
     options = replace(scene.view, means_hidden=False)
-    return [v.bound.id for v in shown_bounds.drawn_bounds(scene.scenario, options)]
+    in_any_round = CHARTS[options.chart].is_read_at_cursor(options)
+    bounds = shown_bounds.drawn_bounds(scene.scenario, options, in_any_round=in_any_round)
+    return [each.bound.id for each in bounds]
 
 
 def some_scene(luck):

@@ -22,6 +22,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
+from tests.support.linear_bandits import suited_to
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
 RACE = be.Scenario(
@@ -133,9 +134,10 @@ def test_the_tables_of_pulls(comparison, table):
 def test_names_are_text_in_every_table(table, view):
     scenario = replace(RACE, horizon=9, runs=3, sweep=be.Sweep(vary="gap", values=[0.1], runs=2))
     scenario = replace(scenario, policies=[*RACE.policies, be.UcbAnytime(name="=B1")])
+    scenario = suited_to(view, scenario)
     cells = [cell for row in table(scenario, view=view) for pair in row.items() for cell in pair]
     assert [cell for cell in cells if cell.startswith(("=", "@"))] == []
-    nameless = view in ("tape", "coverage", "ledger", "counts", "tail", "kappa")
+    nameless = view in ("tape", "coverage", "ledger", "counts", "tail", "kappa", "ellipse")
     assert bool({"'@A", "'=B1"} & set(cells)) != nameless
 
 

@@ -19,6 +19,7 @@ from tests.oracles import plain
 from tests.oracles.own_rules import FORMS
 from tests.oracles.plain_linear import player_for
 from tests.oracles.plain_policies import Player
+from tests.support.linear_bandits import suited_to
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, trace_of
 
 TOLD = [be.OneArmedUcb(), be.Peeker(), be.UcbKnownVariance()]
@@ -161,7 +162,7 @@ def test_no_proof_is_drawn(chart):
 @pytest.mark.parametrize("chart", [key for key in CHARTS if key not in PROOFS])
 def test_every_other_chart_has_its_numbers(chart):
     scenario = replace(SWITCH, sweep=be.Sweep(vary="horizon", values=[20, 60], runs=2))
-    text = csv_of(shown(scenario, chart), chart).decode()
+    text = csv_of(shown(suited_to(chart, scenario), chart), chart).decode()
     assert len(text.splitlines()) > 2
     assert "nan" not in text
 

@@ -6,6 +6,9 @@ import numpy as np
 
 from bandit_explorer import Bernoulli, Gaussian, LinUcb, Scenario
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.contexts.forms import with_context
+from bandit_explorer.presentation.linear_edits import with_features
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 
@@ -25,6 +28,13 @@ def ring(count=5, *policies, more=0, horizon=60, theta=(0.9, 0.3)):
 def linear_coins():
     arms = [Bernoulli(features=each) for each in ([0.3, 0.6], [0.8, 0.1], [0.5, -0.4])]
     return Scenario(arms=arms, theta=[0.9, 0.2], policies=[LinUcb()], horizon=60)
+
+
+def suited_to(view, scenario):
+    """A scenario of plain arms, with the features or the context that a view needs, if any."""
+    if view not in CHARTS or CHARTS[view].suits(scenario):
+        return scenario
+    return with_features(scenario) if view == "ellipse" else with_context(scenario)
 
 
 def ellipse_at(run, round, phase=Phase.DRAW, **view):

@@ -174,6 +174,8 @@ def test_hidden_means_hide_the_experiment_too(launch):
 def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
     user = launch(replace(alone(UcbHoeffding(), coins(0.5, 0.5), 50), runs=20))
     for key in charts_needing(ChartData.COMPARISON):
+        if not CHARTS[key].suits(user.scenario):  # The box then leaves it out.
+            continue
         user.choose("contents", CHARTS[key].name)
         for scale in CHARTS[key].scales:
             user.choose("scales", SCALES[scale].title)

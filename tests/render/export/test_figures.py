@@ -35,6 +35,7 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Painter
 from tests.support.exports import pixels, share_of, unlike, words
+from tests.support.linear_bandits import suited_to
 from tests.support.samples import COURSE_EXAMPLE
 
 COURSE = load(COURSE_EXAMPLE)
@@ -166,7 +167,7 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
 
 @pytest.mark.parametrize("view", [view for view in VIEWS if not view.startswith("sweep")])
 def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(qapp, view):
-    snapshot = snapshot_for(replace(COURSE, horizon=60, runs=40), view)
+    snapshot = snapshot_for(suited_to(view, replace(COURSE, horizon=60, runs=40)), view)
     glyphs = Painter.glyphs
     for preset, least_points in (("notes", 6), ("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
         boxes = []

@@ -9,6 +9,7 @@ from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import pixels, share_experiments
+from tests.support.linear_bandits import suited_to
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 COURSE = load(COURSE_EXAMPLE)
@@ -22,6 +23,7 @@ def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view):
     scenario = replace(
         COURSE, horizon=60, runs=runs, sweep=Sweep(vary="gap", values=[0.1, 0.3], runs=9)
     )
+    scenario = suited_to(view, scenario)
     choices = {"view": view, "round": 17, "run": 3, "notation": "book", "size": SIZE}
     choices["metadata"] = True
     for format in ("png", "svg"):
