@@ -257,6 +257,8 @@ class RandomUser(Lecturer):
             places = zip(groups, view.positions.values(), strict=True)
             return [None if k is None else id(getattr(scenario, group)[k]) for group, k in places]
 
+        if popup := QApplication.activePopupWidget():  # The first click would only close it.
+            popup.close()
         self.finish()
         setup = self.window.setup
         scenario = self.session.scenario
