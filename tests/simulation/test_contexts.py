@@ -11,8 +11,9 @@ from scipy.stats import chisquare
 import bandit_explorer as be
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, context_lanes
 from bandit_explorer.simulation.batch_engine import BatchEngine
+from bandit_explorer.simulation.tape import Tape
 from tests.oracles import plain, plain_contexts
-from tests.support.contexts import FORMS, LINEAR
+from tests.support.contexts import FORMS, LINEAR, with_context
 from tests.support.samples import SYMMETRIC, each
 
 each_form = pytest.mark.parametrize("scenario", FORMS.values(), ids=FORMS)
@@ -109,6 +110,18 @@ def test_a_late_rounds_row_needs_no_table_of_runs_by_rows():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10**6
+
+
+def test_a_long_runs_means_are_found_without_holding_all_its_contexts():
+    context = be.Context(rows=np.arange(600).reshape(3, 200), order="as-given")
+    arms = [be.Gaussian(weights=[1] + [0] * 199), be.Gaussian(0)]
+    tape = Tape(with_context(context, arms, horizon=30_000).environment, seed=0, run=1)
+    tracemalloc.start()
+    means = tape.means.of_arm(0, np.arange(1, 30_001))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert means.tolist() == [0, 200, 400] * 10_000
+    assert peak < 10**7  # All the contexts would take 48 MB.
 
 
 def test_a_batchs_memory_does_not_grow_with_its_rounds():

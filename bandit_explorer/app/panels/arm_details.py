@@ -202,6 +202,8 @@ class ArmDetails(Card):
             new_arm = ARM_KINDS[kind].around(arm.mean, arm.name)
             vectors = {key: getattr(arm, key) for key in VECTOR_KEYS}
             new_arm = replace(new_arm, changes=arm.changes, drift=arm.drift, **vectors)
+            # θ or a context may refuse the arm, and that error would quote its means too.
+            self._session.scenario.with_arm(self._position, new_arm)
             return new_arm.with_sampled_mean() if arm.mean_from else new_arm
         except BanditError:
             if self._session.view.means_hidden:  # The usual message would quote the mean.

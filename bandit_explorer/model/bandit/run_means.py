@@ -1,17 +1,22 @@
 """The true means of one run, with any round's at hand."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.limits import MAX_FEATURES
 from bandit_explorer.model.bandit import drift
+from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, context_lanes
+from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_at
 from bandit_explorer.model.bandit.environment import Environment
 
 _BLOCK = 2**16  # rounds handled at once, which bounds memory and the time of a numpy call
+_COORDINATES_AT_ONCE = 2**18
 _SAMPLED_ROUNDS = 4000  # of a walk, to find its lowest and highest mean
 _NEARNESS_WEIGHT = 1e-6  # It only decides between two starts that serve equally well.
 
@@ -27,7 +32,8 @@ class RunMeans:
         self._arms = arms = environment.arms
         self._horizon = environment.horizon
         self._context = environment.context
-        self._context_lanes = context_lanes(self._context, seed, run) if self._context else None
+        if self._context:
+            self._context_lanes = context_lanes(self._context, seed, run)
         self._walks = {
             position: self._walk(seed, run, position + 1)
             for position, arm in enumerate(arms)
@@ -46,21 +52,21 @@ class RunMeans:
 
     def arrivals(self, rounds: Ints) -> Arrivals | None:
         """The contexts of some rounds; None if there is no context."""
-        if self._context is None or self._context_lanes is None:
+        if self._context is None:
             return None
         return Arrivals(self._context, self._context_lanes, rounds)
 
     def at(self, rounds: Ints) -> Floats:
         """A row of means for each of some rounds."""
-        if arrivals := self.arrivals(rounds):
-            return means_at(self._arms, arrivals)[:, :, 0].T
+        if self._context:
+            return self._in_context(self._context, self._arms, rounds).T
         return np.array([self.of_arm(arm, rounds) for arm in range(len(self._arms))]).T
 
     def of_arm(self, position: int, rounds: Ints) -> Floats:
         """One arm's mean in each of some rounds."""
         arm = self._arms[position]
-        if arrivals := self.arrivals(rounds.ravel()):
-            return means_at([arm], arrivals).reshape(rounds.shape)
+        if self._context:
+            return self._in_context(self._context, [arm], rounds.ravel()).reshape(rounds.shape)
         change_rounds, set_means = arm.schedule
         latest = change_rounds.searchsorted(rounds, side="right") - 1
         if not arm.drift:
@@ -69,6 +75,15 @@ class RunMeans:
         walked = walk[rounds] - walk[change_rounds[latest]]
         free = drift.drifted(set_means[latest], arm.drift, walked)
         return drift.reflected(free) if arm.is_bounded else free
+
+    def _in_context(self, context: Context, arms: Sequence[Arm], rounds: Ints) -> Floats:
+        """Some arms' means, of shape (arms, rounds). Only a block of contexts is held at a time."""
+        block = _COORDINATES_AT_ONCE // min(context.dimension, MAX_FEATURES)
+        means = np.empty((len(arms), len(rounds)))
+        for start in range(0, len(rounds), block):
+            arrivals = Arrivals(context, self._context_lanes, rounds[start : start + block])
+            means[:, start : start + block] = means_at(arms, arrivals)[:, :, 0]
+        return means
 
     def start_for(self, position: int, round: int, mean: float) -> float:
         """The value that an arm's mean must last be set to, to drift nearest to `mean` by then."""
