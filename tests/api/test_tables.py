@@ -14,7 +14,7 @@ import bandit_explorer as be
 from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.cli import main
-from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
+from tests.support.tables import HEADLINES, as_text, click_log, patients, save_workbook
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "your-data.md").read_text(encoding="utf-8")
 COLUMNS = {"ad": ["A", "B", "A", None, "B"], "paid": np.array([1, 0, 0, 1, np.nan])}
@@ -154,10 +154,16 @@ def test_the_reader_is_not_loaded_at_launch():
 
 
 def test_the_examples_of_the_manual_run(log, capsys, monkeypatch):
+    doses = [[age, weight, age * 0.7] for age, weight, *_ in patients(40)[1:]]
+    Path("patients.csv").write_text(as_text([["age", "weight", "dose"], *doses]), encoding="utf-8")
+    Path("days.csv").write_text("day,A,B\n1,0,1\n2,1,0\n3,0,1\n", encoding="utf-8")
     save_workbook("totals.xlsx", Sheet=[("headline", "clicks", "views"), *HEADLINES])
-    for line in re.search(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[1].splitlines():
+    lines = re.search(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[1].splitlines()
+    youngest = sum(age < 30 for age, _, _ in doses)
+    rows = ["D,bernoulli,3737,"] * 2 + [f"under 21,bernoulli,{youngest},", "B,bernoulli,3,0.666"]
+    for line, row in zip(lines, rows, strict=True):
         assert main(shlex.split(line)[1:]) == 0
-        assert "\nD,bernoulli,3737," in capsys.readouterr().out
+        assert f"\n{row}" in capsys.readouterr().out
     monkeypatch.setattr(be, "import_table", import_table, raising=False)
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], made := {})
     assert [arm.mean for arm in made["ratings"].arms] == [4.5, 3]

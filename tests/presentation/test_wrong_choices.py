@@ -57,7 +57,7 @@ def test_only_a_labelled_table_opens_on_it():
     assert opening_chart(LABELLED, "pulls") == "wrong-choices"
     assert opening_chart(PLAIN, "mean-wrong-choices") == "regret"
     replayed = imported("A,B\n1,0\n0,1\n", replay=True).scenario
-    assert opening_chart(replayed, "pulls") == "pulls"
+    assert opening_chart(replayed, "pulls") == "lines"
 
 
 def test_a_figure_names_only_the_settings_that_tell_something():

@@ -62,6 +62,11 @@ class WrongChoices(OneRunChart):
         """The first policy, if the scenario is a labelled table."""
         return 0 if _is_labelled_table(scenario) else None
 
+    @classmethod
+    def export_keywords(cls, *, as_table: bool) -> set[str]:
+        keywords = super().export_keywords(as_table=as_table)
+        return keywords - {"policy"} if as_table else keywords  # The table has every policy.
+
     def frame_until(self, last: int, *, every_bound: bool = False) -> Frame:
         return Frame(self.scale.round_span(last), SHARE_SPAN)
 
