@@ -20,34 +20,33 @@ from PySide6.QtTest import QTest
 from bandit_explorer.api import display
 from bandit_explorer.app.jobs import experiment_worker
 from bandit_explorer.app.window import Window
-from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
 from bandit_explorer.presentation import compute
+from bandit_explorer.presentation.charts.registry import request_for
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.slide import panes_of
 from bandit_explorer.simulation.run import play
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
 from tests.support.lecturer import activate, finish_easing, press
+from tests.support.short_lessons import page_within_horizon, with_few_runs
+
+_LONG_HORIZON = 1000
+_SHORT_HORIZON = 300
 
 
-def with_few_runs(lesson):
-    """The lesson with short experiments, which are drawn by the same code as long ones."""
-
-    def shortened(own):
-        scenario = replace(own.scenario, runs=min(own.scenario.runs, 10))
-        if sweep := scenario.sweep:
-            stop = min(sweep.stop, 1000) if sweep.stop else None
-            scenario = scenario.swept(runs=3, stop=stop, worst_gaps=sweep.worst_gaps[:2])
-        elif scenario.runs > 1 and scenario.environment.is_stationary:
-            scenario = replace(scenario, horizon=min(scenario.horizon, 1000))
-        cursor = min(own.opening.cursor, end(scenario.horizon))
-        return own.revised(replace(own.opening, scenario=scenario, cursor=cursor))
-
-    return replace(lesson, pages=list(map(shortened, lesson.pages)))
+def with_short_experiments(page):
+    """The page with fewer runs, and with fewer rounds if its experiment would be slow."""
+    scenario, view = page.scenario, page.opening.view
+    is_long = scenario.runs > 1 and scenario.horizon > _LONG_HORIZON
+    plots_experiment = "chart" in panes_of(view) and request_for(scenario, view) is not None
+    if is_long or plots_experiment:
+        page = page_within_horizon(page, _SHORT_HORIZON)
+    return with_few_runs(page)
 
 
 def settle(window):
@@ -147,9 +146,9 @@ def main(folder, *names):
     for name in [name for name in names if name != "--quick"] or library.LESSONS:
         (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)
         lesson = library.built_in(name)
-        found, count = present(
-            with_few_runs(lesson) if quick else lesson, own, every_click=not quick
-        )
+        if quick:
+            lesson = replace(lesson, pages=list(map(with_short_experiments, lesson.pages)))
+        found, count = present(lesson, own, every_click=not quick)
         print(f"{name}: {count} screens", *found, sep="\n", flush=True)
         faults += found
     return int(bool(faults))

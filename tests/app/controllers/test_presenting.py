@@ -6,15 +6,14 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Ucb1, UcbHoeffding, load
-from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import PROJECTOR
 from bandit_explorer.widgets.tab_order import FocusRing
 from tests.oracles import plain
 from tests.support.lecturer import activate, click
-from tests.support.projected_pages import with_few_runs
 from tests.support.samples import COURSE_EXAMPLE, alone, gaussians
+from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 COURSE = load(COURSE_EXAMPLE)
 
@@ -185,22 +184,13 @@ def test_the_tour_is_offered_once_and_blocks_nothing(launch):
 
 
 def with_short_runs(page):
-    """The page with runs of 100 rounds at most, and without its beats, which may go further."""
-
-    def shortened(scenario):
-        return replace(scenario, horizon=min(scenario.horizon, 100))
-
-    scenario = shortened(page.scenario)
-    cursor = min(page.opening.cursor, end(scenario.horizon))
-    opening = replace(page.opening, scenario=scenario, cursor=cursor)
-    if opening.view.ghost:
-        opening = opening.viewed(ghost=shortened(opening.view.ghost))
-    return page.revised(opening, beats=())
+    """The page with few runs of 100 rounds at most, and without its beats."""
+    return with_few_runs(page_within_horizon(replace(page, beats=()), 100))
 
 
 @pytest.mark.parametrize("name", library.LESSONS)
 def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
-    lesson = with_few_runs(library.built_in(name))
+    lesson = library.built_in(name)
     user = launch(replace(lesson, pages=list(map(with_short_runs, lesson.pages))))
     user.patient = False
     user.press("F5")
