@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from bandit_explorer.base.errors import BanditError
@@ -39,6 +40,7 @@ def escaped(text: str) -> str:
     return "{" + "".join(pieces) + "}"
 
 
+@cache  # pylatexenc takes long over each call, and there are few such characters.
 def _plain(character: str) -> str:
     # It is imported on first use, which keeps the launch short.
     from pylatexenc.latexencode import unicode_to_latex
