@@ -114,7 +114,7 @@ def one_cell(lane: int, cell: int) -> float:
 
 def next_outputs(lanes: States, which: Ints) -> States:
     """The output behind the next cell of some distinct lanes, each of which moves on by a cell."""
-    states = lanes.take(which, mode="clip")
+    states = lanes[which]
     states += _INCREMENT_ARRAY
     lanes[which] = states
     return _mixed(states)

@@ -45,8 +45,9 @@ class RegretReading(NamedTuple):
     def empty(cls, runs: int, checkpoints: int, arms: int) -> "RegretReading":
         """A reading that is yet to be filled in."""
         return cls(
-            regret=np.empty((runs, checkpoints)),
-            total_reward=np.empty((runs, checkpoints)),
+            # These are filled in a column at a time, so they are stored that way.
+            regret=np.empty((runs, checkpoints), order="F"),
+            total_reward=np.empty((runs, checkpoints), order="F"),
             realised_regret=np.empty(runs),
             best_pulls=np.zeros(checkpoints, np.int64),
             best_pull_squares=np.zeros(checkpoints, np.int64),

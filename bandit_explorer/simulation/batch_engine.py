@@ -155,10 +155,9 @@ class BatchEngine:
         all_pulls, all_totals, all_averages, all_roots = self._by_place
         places = self._instance.places(arms)
         self.rewards = self._instance.rewards(self.done, places)
-        # The mode "clip" checks no bounds, so it is the quickest.
-        pulls = all_pulls.take(places, mode="clip")
+        pulls = all_pulls[places]
         pulls += _ONE
-        totals = all_totals.take(places, mode="clip")
+        totals = all_totals[places]
         totals += self.rewards
         all_pulls[places] = pulls
         all_totals[places] = totals

@@ -4,7 +4,7 @@ Each round of each run has one uniform number for that. `_winning_rank` is the d
 every engine reaches through `TieBreaks`, for one row of scores or for many at once.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,10 +46,16 @@ def _subsets(arm_count: int) -> _Subsets:
     return _Subsets(bits, sizes, members, only_member)
 
 
+@lru_cache(maxsize=4)
+def _position_table(shape: tuple[int, int], is_by_column: bool) -> NDArray[np.uint8]:
+    """Each cell's column. numpy is quicker with this whole table than with one row to repeat."""
+    return np.full(shape, _POSITIONS[: shape[1]], order="F" if is_by_column else "C")
+
+
 def _last_leaders(is_leader: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """Each row's last leading arm. This is much faster than argmax along short rows."""
-    positions = is_leader.view(np.uint8) * _POSITIONS[: is_leader.shape[1]]
-    arms: NDArray[np.uint8] = np.maximum.reduce(positions, axis=1)
+    table = _position_table(is_leader.shape, is_leader.flags.f_contiguous)
+    arms: NDArray[np.uint8] = np.maximum.reduce(is_leader.view(np.uint8) * table, 1)
     return arms
 
 

@@ -208,8 +208,7 @@ class Arm(Part):
 
         def sample(uniforms: Floats, places: Ints, means: Floats) -> Floats:
             numbers = [means, *columns[1:]] if cls.can_vary else columns
-            # Clipping skips the check of bounds, and so is the quickest mode.
-            at_places = [each.take(places, mode="clip") if each.ndim else each for each in numbers]
+            at_places = [each[places] if each.ndim else each for each in numbers]
             if must_convert_means:
                 return cls.inverse_cdf(uniforms, *cls.numbers_at(means[places], *at_places))
             return cls.inverse_cdf(uniforms, *at_places)

@@ -159,7 +159,7 @@ class Instance:
         means = self._means_by_place(t)
         outputs = random_streams.next_outputs(self._lanes, places)
         if self._are_coins:
-            return random_streams.exceed(outputs, self._win_thresholds.take(places, mode="clip"))
+            return random_streams.exceed(outputs, self._win_thresholds[places])
         cells = random_streams.as_cells(outputs)
         if len(self._kinds) == 1:
             return self._kinds[0].sample(cells, places, means)
