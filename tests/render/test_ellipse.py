@@ -52,6 +52,16 @@ def test_the_tint_fills_the_ellipse_and_nothing_else():
     assert is_tinted[norms < 1.9].mean() > 0.8  # Marks and words cover the rest.
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    "features", [([0, 0], [0, 0]), ([1, 1], [2, 2]), ([1e-200, 0], [0, 1e-300]), ([1e6, 0], [0, 1e-6])]
+)
+def test_awkward_features_are_drawn(features):
+    arms = [be.Gaussian(features=each) for each in features]
+    run = play(be.Scenario(arms=arms, theta=features[1], policies=[be.LinUcb()], horizon=5))
+    assert PaintedChart(ellipse_at(run, 5)).faults() == []
+
+
 def test_a_policy_without_a_fit_shows_the_arms_and_theta_and_says_what_is_missing():
     painted = PaintedChart(ellipse_at(play(ring(3, be.Ucb1())), 20))
     words = painted.paint(Cursor(21)).prose

@@ -37,7 +37,7 @@ def test_the_search_leads_to_a_linear_bandit_with_its_ellipse(launch):
     user = launch(example())
 
     def search(dialog):
-        type_text("circle")
+        type_text("linear bandit")
         press("Return")
 
     with dialogs(search):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
-from bandit_explorer.presentation.charts.ellipse.picture import ellipses_of
+from bandit_explorer.presentation.charts.ellipse.picture import NEGLIGIBLE_LENGTH, ellipses_of
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -21,7 +21,9 @@ _FILL = 0.96  # An ellipse may reach so far towards the edge. It moves between t
 def frame_around(points: Floats) -> Frame:
     """A frame that holds the origin and some points, with a margin."""
     low, high = points.min(axis=0, initial=0), points.max(axis=0, initial=0)
-    longer_side = float((high - low).max()) or 1.0
+    longer_side = float((high - low).max())
+    if longer_side < NEGLIGIBLE_LENGTH:
+        longer_side = 1.0
     # A flat frame would give no measure of how far an ellipse passes its long sides.
     margins = _PADDING * longer_side + np.maximum(longer_side / 2 - (high - low), 0) / 2
     low, high = (low - margins).tolist(), (high + margins).tolist()

@@ -18,6 +18,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 POSTERIOR_SHARE = 0.95  # Thompson sampling's ellipse holds this share of its posterior.
 # In a plane, a standard normal's distance r from its mean is exceeded with chance exp(−r²/2).
 _POSTERIOR_RADIUS = math.sqrt(-2 * math.log(1 - POSTERIOR_SHARE))
+NEGLIGIBLE_LENGTH = 1e-30  # A shorter vector counts as 0, which keeps its square within a float.
 _TIE = 1e-9  # Scores that differ by this share count as equal.
 
 
@@ -238,7 +239,7 @@ def level_sides(vectors: Floats, level: float, reach: float) -> dict[int, Floats
     passes outside the region has none. No side goes further than `reach` from the foot of its
     line, which is the point that is nearest to the origin.
     """
-    arms = np.flatnonzero(vectors.any(axis=1))
+    arms = np.flatnonzero(np.hypot(*vectors.T) > NEGLIGIBLE_LENGTH)
     normals = vectors[arms]
     lengths = np.hypot(*normals.T)[:, None]
     feet = level * normals / lengths**2
