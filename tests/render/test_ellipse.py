@@ -54,7 +54,8 @@ def test_the_tint_fills_the_ellipse_and_nothing_else():
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize(
-    "features", [([0, 0], [0, 0]), ([1, 1], [2, 2]), ([1e-200, 0], [0, 1e-300]), ([1e6, 0], [0, 1e-6])]
+    "features",
+    [([0, 0], [0, 0]), ([1, 1], [2, 2]), ([1e-200, 0], [0, 1e-300]), ([1e6, 0], [0, 1e-6])],
 )
 def test_awkward_features_are_drawn(features):
     arms = [be.Gaussian(features=each) for each in features]

@@ -13,6 +13,9 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
 _SLICE_S = 0.001
 _LONGEST_WAIT_S = 0.02
 _WORK_PER_WAIT = 0.6
+# Work that waits for a user's class uses no CPU time here, so the clock limits it too.
+_MOST_SLOWDOWN = 5
+_LEAST_PROGRESS = 0.1  # The pace of work is not judged on a smaller share of it.
 
 # Work calls this often, with the share that is done. It raises once the work is unwanted.
 Cooperate = Callable[[float], None]
@@ -30,6 +33,8 @@ class Background(QObject):
     Args:
         parent: The Qt object that owns it.
         grace_s: How long work may take that is already out of date, so that a drag shows results.
+        quick_cpu_s: Such work also goes on while its pace says that it needs no more CPU time than
+            this in all. A drag then shows results on a slow or a busy machine too.
         urgent: Whether the window stands still between frames, for the time that the work has
             earned. Otherwise the two share the GIL for that time, and the window gets most of it.
     """
@@ -37,10 +42,13 @@ class Background(QObject):
     finished = Signal(int, object)  # This passes the request's number and the result.
     failed = Signal(int, object)  # This passes the request's number and the exception.
 
-    def __init__(self, parent: QObject, grace_s: float, *, urgent: bool = False) -> None:
+    def __init__(
+        self, parent: QObject, grace_s: float, *, quick_cpu_s: float = 0, urgent: bool = False
+    ) -> None:
         super().__init__(parent)
         self.progress = 0.0
         self._grace_s = grace_s
+        self._quick_cpu_s = quick_cpu_s
         self._urgent = urgent
         self._newest = 0
         self._closed = False
@@ -87,7 +95,14 @@ class Background(QObject):
         if number != self._newest:
             return
         started = time.perf_counter()
+        started_cpu_s = time.thread_time()
         slice_end = started + _SLICE_S
+
+        def is_quick(progress: float) -> bool:
+            allowed_s = max(progress, _LEAST_PROGRESS) * self._quick_cpu_s
+            used_s = time.thread_time() - started_cpu_s
+            elapsed_s = time.perf_counter() - started
+            return used_s < allowed_s and elapsed_s < _MOST_SLOWDOWN * allowed_s
 
         def cooperate(progress: float) -> None:
             nonlocal slice_end
@@ -95,7 +110,8 @@ class Background(QObject):
             if now < slice_end:
                 return
             is_outdated = number != self._newest
-            if self._closed or (is_outdated and now - started > self._grace_s):
+            is_overdue = is_outdated and now - started > self._grace_s
+            if self._closed or (is_overdue and not is_quick(progress)):
                 raise _Abandoned
             if not is_outdated:
                 self.progress = progress

@@ -26,7 +26,7 @@ class RunWorker(Background):
     """The thread that plays a scenario and its ghost. Its results are `Runs`."""
 
     def __init__(self, parent: QObject, disk: DiskCache | None = None) -> None:
-        super().__init__(parent, grace_s=0.1, urgent=True)
+        super().__init__(parent, grace_s=0.1, quick_cpu_s=0.6, urgent=True)
         self._last: Runs | None = None
         self._play_policy: PlayPolicy = partial(recall_or_play, disk) if disk else play_alone
 
