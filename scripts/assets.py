@@ -126,6 +126,10 @@ def main() -> None:
         save(window, "index.png")
     with opened(Scene(be.load("switch"), Cursor(1400), ViewState(policy=1))) as window:
         save(window, "change.png")
+    with opened(Scene(be.load("circle"), Cursor(60), ViewState(chart="ellipse"))) as window:
+        save(window, "ellipse.png")
+    with opened(Scene(be.load("three-lines"), Cursor(500), ViewState(chart="lines"))) as window:
+        save(window, "lines.png")
 
 
 if __name__ == "__main__":
