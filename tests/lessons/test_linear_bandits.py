@@ -122,7 +122,7 @@ def test_the_ellipse(page):
 @on("LinUCB")
 def test_the_index(page):
     page.quotes(r"$\varphi \cdot \hat{\theta} + \rho \sqrt{\varphi^\top V^{-1} \varphi}$")
-    page.quotes(r"$1 + N$ $\rho/\sqrt{1 + N}$")
+    page.quotes(r"$V = I + \sum \varphi \varphi^\top$", r"$1 + N$ $\rho/\sqrt{1 + N}$")
     state, trace = page.first.state, page.first.trace
     gram, estimate = fit_after(trace, state.round - 1)
     radius = plain.confident_radius(gram, np.linalg.norm(THETA))
