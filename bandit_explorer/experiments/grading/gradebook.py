@@ -1,0 +1,113 @@
+"""The result of grading a folder: a grade for each submission, and the reference policies."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bandit_explorer.experiments.check import Departure
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.scenario import Scenario
+
+_SAME_REGRET = 1e-12  # Two means that are this close, relatively, differ only by rounding.
+
+
+class Status(StrEnum):
+    """How a submission fared."""
+
+    OK = "ok"
+    DEPARTS = "departs"  # It played every run, but made a pull that the policy to match could not.
+    ERROR = "error"
+    TIMEOUT = "timeout"
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One submission's row of a gradebook. Only one that played every run has a rank and a regret.
+
+    Attributes:
+        submission: Its name, which no other row has.
+        status: How it fared.
+        rank: Its place by mean regret, from 1. Equal regrets share a rank.
+        regret_mean: Its mean regret at the horizon.
+        regret_se: That mean's standard error, which is NaN for a single run.
+        departure: Its first wrong pull, in the first run that has one.
+        message: What went wrong, in one line that names no other submission.
+        policy: The policy that plays its class, unless no class was found.
+        failed_run: The run in which an error or the time limit stopped it.
+    """
+
+    submission: str
+    status: Status
+    _: KW_ONLY
+    rank: int | None = None
+    regret_mean: float | None = None
+    regret_se: float | None = None
+    departure: Departure | None = None
+    message: str = ""
+    policy: PythonPolicy | None = None
+    failed_run: int | None = None
+
+    @property
+    def departs_run(self) -> int | None:
+        return self.departure.run if self.departure else None
+
+    @property
+    def departs_round(self) -> int | None:
+        return self.departure.round if self.departure else None
+
+
+class Reference(NamedTuple):
+    """The regret of one of the scenario's own policies, on the luck that the submissions met."""
+
+    label: str
+    regret_mean: float
+    regret_se: float
+
+
+@dataclass(frozen=True, eq=False)
+class Gradebook:
+    """The grades of a folder. It acts as a tuple of them, in the order of their names.
+
+    Attributes:
+        scenario: What was played. Its `runs` is the number of runs of each submission.
+        folder: The folder's absolute path.
+        grades: A grade for each submission.
+        references: One for each of the scenario's policies, in order.
+        policy: Which of those policies the submissions had to match, from 1, if any.
+        skipped: The names of the folder's other files, which are no submissions.
+    """
+
+    scenario: Scenario
+    folder: str
+    grades: tuple[Grade, ...]
+    references: tuple[Reference, ...]
+    policy: int | None = None
+    skipped: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[Grade]:
+        return iter(self.grades)
+
+    def __len__(self) -> int:
+        return len(self.grades)
+
+    def __getitem__(self, position: int) -> Grade:
+        return self.grades[position]
+
+    @property
+    def by_rank(self) -> list[Grade]:
+        """The grades from the best down. Those without a rank come last."""
+        return sorted(self.grades, key=lambda grade: grade.rank or math.inf)
+
+
+def ranked(grades: Sequence[Grade]) -> tuple[Grade, ...]:
+    """The same grades with their ranks. After two that share rank 1, the next has rank 3."""
+    regrets = sorted(grade.regret_mean for grade in grades if grade.regret_mean is not None)
+    ranks: dict[float | None, int] = {}
+    rank = 1
+    for place, regret in enumerate(regrets, start=1):
+        if not math.isclose(regret, regrets[rank - 1], rel_tol=_SAME_REGRET):
+            rank = place
+        ranks[regret] = rank
+    return tuple(replace(grade, rank=ranks.get(grade.regret_mean)) for grade in grades)
