@@ -15,6 +15,7 @@ PARTS = (
     "proofs",
     "own_policies",
     "changing_means",
+    "linear",
     "rival",
     "frames",
     "lines_frames",
