@@ -79,6 +79,14 @@ class Exercise:
     @property
     def givens(self) -> str:
         """What is needed besides the parameters, the pulls and the estimates, in plain text."""
+        if not self.snapshot.trace.policy.per_context:
+            return self._policys_givens
+        own_round = self._context.state.round
+        copy = f"Each context has its own copy of the policy, and this one has t = {own_round}."
+        return f"{copy} {self._policys_givens}".strip()
+
+    @property
+    def _policys_givens(self) -> str:
         trace = self.snapshot.trace
         if trace.is_initial_pull(self.round):
             if trace.initial_pulls == 1:

@@ -90,6 +90,11 @@ def _estimate(arm: int, snapshot: Snapshot) -> str:
     value = context.number(context.state.estimates[arm])
     pulls = context.state.pulls[arm]
     subject = f"The {snapshot.estimate_word} of {context.name(arm)}, {value}"
+    is_fitted = snapshot.trace.policy.linear_fit(context.stats) is not None
+    if is_fitted and snapshot.scenario.environment.has_features:
+        return (
+            f"{subject}: its features times the θ that is fitted from the rewards of all the arms."
+        )
     if pulls == 0:
         return f"{subject}: the value that it starts from, before any pull."
     return f"{subject}: what its mean seems to be after {pulls:,} pull{'' if pulls == 1 else 's'}."

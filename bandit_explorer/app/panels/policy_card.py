@@ -221,6 +221,10 @@ class PolicyCard(Card):
     def _is_wanted(self, key: str, field: Field) -> bool:
         if key in self._main_keys or self.more_button.isChecked() or field.editor.hasFocus():
             return True
+        if (
+            key == "per_context"
+        ):  # Without rows it is idle. With them, it is the first thing to try.
+            return True
         if key in _SAID_BY_THE_TITLE:
             return False
         policy = self._policy()
@@ -260,7 +264,8 @@ class PolicyCard(Card):
         formula = policy.as_formula(self._session.scenario.environment)
         assert formula is not None
         try:
-            self._replace_policy("formula", Index(*formula, name=policy.name), gesture=False)
+            index = Index(*formula, name=policy.name, per_context=policy.per_context)
+            self._replace_policy("formula", index, gesture=False)
         except BanditError as error:  # With its f(t) written out, the formula may be too long.
             self.fault.say(error.about("As a formula, it"))
 

@@ -168,7 +168,7 @@ NOT_LINEAR = be.Scenario(
     [
         (be.LinUcb(), LINEAR, ""),
         (be.LinUcb(norm=0.56), LINEAR, ""),
-        (be.LinUcb(norm=0.55), LINEAR, "assumes that θ has a length of at most 0.55, but it is"),
+        (be.LinUcb(norm=0.55), LINEAR, "assumes ‖θ‖ ≤ 0.55, but θ is longer"),
         (be.LinUcb(sigma=0.5), LINEAR, "assumes σ = 0.5, but the noisiest arm needs 1"),
         (be.LinUcb(alpha=1, sigma=0.5, norm=0), LINEAR, ""),
         (be.LinThompson(sigma=0.5), LINEAR, "assumes σ = 0.5"),

@@ -10,6 +10,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.io.exercise import Exercise
+from bandit_explorer.presentation import mark_meanings
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.word_problems import problems
@@ -31,7 +32,7 @@ def snapshot_of(scenario, policy, round=30, phase=Phase.DRAW):
 @pytest.mark.parametrize("name", NAMES)
 @each([be.LinUcb(2), be.LinUcb(alpha=3), be.LinThompson(), be.LinGreedy()])
 def test_every_formula_is_typeset_and_gives_its_result_on_a_calculator(policy, name):
-    for round, phase in ((1, Phase.COMPARE), (30, Phase.UPDATE)):
+    for round, phase in ((1, Phase.COMPARE), (30, Phase.DRAW), (30, Phase.UPDATE)):
         snapshot = snapshot_of(name, policy, round, phase)
         assert not re.search(r"nan|∞|–|None", sentence(snapshot))
         working = policy.worked_formula(snapshot.context, 1)
@@ -39,12 +40,14 @@ def test_every_formula_is_typeset_and_gives_its_result_on_a_calculator(policy, n
         lines = working.latex.splitlines()
         for line in lines:
             assert problems(f"${re.sub('<[a-z0-9]+>', '1', line)}$", "short") == []
-        sides = lines[0].split(" = ")
-        if len(sides) == 3:
-            assert calculate(sides[1], numbers) == pytest.approx(shown(numbers["index"]), abs=1e-3)
-        if policy == be.LinUcb(2):
-            radius = calculate(lines[1].split(" = ")[-1], numbers)
-            assert radius == pytest.approx(shown(numbers["radius"]), abs=2e-4)
+        if policy.kind == "lin-thompson":
+            posterior = calculate(lines[0].split(" = ")[1], numbers)
+            mean, sd = (each[0, 1] for each in policy.posterior(snapshot.context.stats))
+            assert (posterior.mean(), posterior.std()) == pytest.approx((mean, sd), abs=1e-3)
+        elif policy.kind == "lin-ucb" or name in NAMES[:2]:  # An indicator has no product to show.
+            worked, result = working.latex.split("= ")[-2:]
+            expected = shown(numbers[result.strip("<>")])
+            assert calculate(worked, numbers) == pytest.approx(expected, abs=1e-3)
 
 
 def test_the_sentence_names_a_neighbour_that_learns_without_being_pulled():
@@ -55,6 +58,12 @@ def test_the_sentence_names_a_neighbour_that_learns_without_being_pulled():
     assert (neighbour - snapshot.chosen) % 12 in (1, 11)
 
 
+def test_an_unpulled_arms_estimate_is_said_to_come_from_the_others():
+    snapshot = snapshot_of("circle", be.LinUcb(), round=3)
+    unpulled = int(snapshot.state.pulls.argmin())
+    assert "from the rewards of all the arms" in mark_meanings._estimate(unpulled, snapshot)
+
+
 def test_with_a_context_a_pull_teaches_only_its_own_arm():
     said = sentence(snapshot_of("three-lines", be.LinUcb(), phase=Phase.UPDATE))
     assert "its bonus falls" in said
@@ -62,7 +71,7 @@ def test_with_a_context_a_pull_teaches_only_its_own_arm():
 
 
 def test_the_true_norm_is_left_out_while_the_means_are_hidden():
-    snapshot = snapshot_of("circle", be.LinUcb())
+    snapshot = snapshot_of("circle", be.LinUcb(), phase=Phase.UPDATE)
     for is_hidden in (False, True):
         working = be.LinUcb().worked_formula(snapshot.viewed(means_hidden=is_hidden).context, 0)
         assert ("<norm>" in working.latex) != is_hidden
@@ -123,7 +132,7 @@ UNBOUNDED = with_context(be.Context(draw=["normal(1, 2)"]), [be.Gaussian(weights
     ("scenario", "policy", "reason"),
     [
         (LINEAR, be.LinUcb(alpha=1), "not a fixed α"),
-        (LINEAR, be.LinUcb(norm=0.5), "it is longer"),
+        (LINEAR, be.LinUcb(norm=0.5), "θ is longer"),
         (LINEAR, be.LinUcb(sigma=0.9), "needs 1"),
         (LINEAR, be.LinThompson(), "for LinUCB only"),
         (FORMS["a table"], be.LinUcb(), "linear in the context"),

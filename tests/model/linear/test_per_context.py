@@ -8,6 +8,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments.check import allowed_in
+from bandit_explorer.io.exercise import Exercise
 from bandit_explorer.io.scenario_file import to_toml
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -69,6 +70,7 @@ def test_a_row_that_comes_late_has_its_own_first_pulls_and_its_own_t():
         assert UCB.worked_formula(snapshot.context, 0).numbers["t"] == "10"
         assert (snapshot.state.round, snapshot.state.pulls.sum()) == (29, pulls)
     assert trace.stats_by_row(29, updated=True).pulls.sum(axis=1).tolist() == [10, 10, 9]
+    assert "t = 10." in Exercise(snapshot, 29).givens
     heading, *rounds = run_table(run)
     assert sum(rounds[28][heading.index(f"pulls_{arm}")] for arm in (1, 2, 3)) == 9
 

@@ -33,7 +33,7 @@ class LinThompson(LinearPolicy, SigmaPolicy):
     """The posterior of θ is Normal(θ̂, σ²V⁻¹), so an arm's mean has the sd σ times its width."""
 
     kind = "lin-thompson"
-    title = "Linear Thompson sampling"
+    title = "Linear Thompson"
     summary = "Draws one θ from its posterior, and pulls the arm that is best for that θ."
     index_style = IndexStyle.SAMPLE
     row_heading = "sample"

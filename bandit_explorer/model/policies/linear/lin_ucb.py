@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
@@ -132,7 +133,7 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         norm = self.norm_in(environment)
         too_long = ""
         if not is_at_least(norm, true_norm(environment)):
-            too_long = f"assumes that θ has a length of at most {as_typed(norm)}, but it is longer"
+            too_long = f"assumes ‖θ‖ ≤ {as_typed(norm)}, but θ is longer"
         return all_warnings(not_linear, too_noisy, too_long)
 
     def formula(self, problem: Problem) -> Formula:
@@ -156,13 +157,15 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         return numbers | width
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        worked = self.formula(context.problem).with_numbers(self.numbers(context, arm))
-        if self.alpha is not None:
-            return worked
-        latex = f"{worked.latex}\n{_RADIUS_LATEX}"
+        """The arm's index; but in the update, which is when it grows, the radius."""
+        numbers = self.numbers(context, arm)
+        if self.alpha is not None or context.phase is not Phase.UPDATE:
+            return self.formula(context.problem).with_numbers(numbers)
         if context.means_hidden and self.norm is None:  # S would be the length of the true θ.
-            return worked._replace(latex=latex)
-        return worked._replace(latex=f"{latex} = {_WORKED_RADIUS}")
+            return WorkedFormula("the radius", f"{_RADIUS_LATEX} = <radius>", numbers)
+        return WorkedFormula(
+            "the radius", f"{_RADIUS_LATEX}\n= {_WORKED_RADIUS} = <radius>", numbers
+        )
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         old = before.state.optimism

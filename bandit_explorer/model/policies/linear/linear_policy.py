@@ -133,6 +133,10 @@ def with_ties(scores: Floats) -> Floats:
 
     Arms that mirror each other have equal scores, which different sums round differently.
     """
+    if len(scores) == 1:  # One run seldom has a tie, and Python can see that sooner than numpy.
+        ranked = sorted(scores[0].tolist())
+        if ranked[-2] < ranked[-1] - ROUNDING * max(ranked[-1], -ranked[0]):
+            return scores
     highest = np.maximum.reduce(scores, axis=1, keepdims=True)
     size = np.maximum.reduce(np.abs(scores), axis=1, keepdims=True)
     return np.where(scores >= highest - ROUNDING * size, highest, scores)

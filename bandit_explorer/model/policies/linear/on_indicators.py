@@ -61,8 +61,8 @@ class OnArms(_OnIndicators):
     """The regression on plain arms. The engines keep all that it needs, so it has no state."""
 
     symbols = Symbols(
-        estimate=r"\frac{\text{total reward}}{\lambda + N}",
-        squared_width=r"\frac{1}{\lambda + N}",
+        estimate=r"\text{total} / (\lambda + N)",
+        squared_width=r"(\lambda + N)^{-1}",
         sample=r"\tilde{\theta}_k",
     )
 
@@ -94,8 +94,8 @@ class OnRows(_OnIndicators):
     """The regression on rows that have no features. It counts each row's pulls apart."""
 
     symbols = Symbols(
-        estimate=r"\frac{\text{total in this row}}{\lambda + \text{pulls in it}}",
-        squared_width=r"\frac{1}{\lambda + \text{pulls in it}}",
+        estimate=r"\text{total}_{\text{row}} / (\lambda + N_{\text{row}})",
+        squared_width=r"(\lambda + N_{\text{row}})^{-1}",
         sample=r"\tilde{\theta}_{k, \text{row}}",
     )
 

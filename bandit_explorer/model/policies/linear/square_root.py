@@ -55,7 +55,8 @@ def learn(columns: Floats, vectors: Floats, rewards: Floats) -> Floats:
     surprise = rewards - projection[-1]
 
     # Entry j of `growth` is 1 plus the first j squares of Sᵀφ, so the last is 1 + φᵀV⁻¹φ.
-    growth = np.ones(projection.shape)
+    growth = np.empty(projection.shape)
+    growth[0] = 1
     np.square(spread, out=growth[1:])
     _sum_along(growth)
     roots = np.sqrt(growth)

@@ -1,0 +1,45 @@
+"""The cards of the linear policies, and the tick for a copy per context."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint
+
+import bandit_explorer as be
+from tests.support.contexts import FORMS, LINEAR
+from tests.support.lecturer import click
+
+
+def visible_keys(user):
+    fields = user.window.setup.policies.cards[-1].form.fields
+    return [key for key, field in fields.items() if field.editor.isVisible()]
+
+
+def test_the_tick_gives_each_row_a_copy_and_survives_as_a_formula(launch):
+    user = launch(replace(FORMS["three rows"], policies=[be.Ucb1()]))
+    card = user.window.setup.policies.cards[0]
+    assert visible_keys(user) == ["per_context"]
+    tick = card.form.fields["per_context"].editor
+    click(tick, QPoint(8, tick.height() // 2))
+    user.settle()
+    assert user.scenario.policies == (be.Ucb1(per_context=True),)
+    arms = user.arms.snapshot.trace.arms.tolist()
+    click(card.more_button)
+    click(card.formula_button)
+    user.settle()
+    assert user.scenario.policies[0].kind == "index"
+    assert user.arms.snapshot.trace.arms.tolist() == arms
+
+
+def test_linucbs_card_shows_only_what_counts_and_keeps_a_hidden_norm(launch):
+    user = launch(LINEAR)
+    click(user.window.setup.policies.cards[0].more_button)
+    assert "per_context" not in visible_keys(user)
+    user.add_policy("LinUCB")
+    assert visible_keys(user) == ["alpha", "delta"]
+    norm = user.field("norm", 1)
+    assert norm.line.placeholderText() == "0.559017 (automatic)"
+    user.press("H")
+    assert norm.line.placeholderText() == "automatic"
+    user.enter(user.field("alpha", 1), "0.5")
+    assert user.scenario.policies[1] == be.LinUcb(alpha=0.5)
+    assert "delta" not in visible_keys(user)
