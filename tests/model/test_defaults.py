@@ -35,7 +35,8 @@ def applying_bounds(policy, arms):
 )
 @each(WITH_SIGMA)
 def test_an_absent_sigma_is_the_one_that_suits_the_arms(policy, arms, for_ucbs, for_posteriors):
-    given = replace(policy, sigma=for_posteriors if policy in BAYESIAN else for_ucbs)
+    takes_the_scale = policy in BAYESIAN or policy.kind.startswith("lin-")
+    given = replace(policy, sigma=for_posteriors if takes_the_scale else for_ucbs)
     automatic, expected = (trace_of(p, arms, 60) for p in (policy, given))
     assert automatic.arms.tolist() == expected.arms.tolist()
     assert automatic.at(60).indices.tolist() == expected.at(60).indices.tolist()

@@ -102,7 +102,7 @@ def races():
         be.Scenario(arms=SHARES, policies=SYMMETRIC[18:] + PRIORS[1:4], horizon=60, runs=50),
         be.Scenario(
             arms=suiting(be.OneArmedUcb(), MIXED),
-            policies=[be.OneArmedUcb(), be.Peeker(), be.Thompson()],
+            policies=[be.OneArmedUcb(), be.Peeker(), be.FixedArm(), be.Thompson()],
             horizon=60,
             runs=50,
         ),

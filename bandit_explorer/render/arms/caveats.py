@@ -45,8 +45,7 @@ def _copy(snapshot: Snapshot) -> str:
     """For a policy with a copy for each row of the context, a sentence on which is on show."""
     if not snapshot.trace.policy.per_context:
         return ""
-    own_round = snapshot.context.state.round
-    return f"These are the numbers of this context's own copy, in its round {own_round:,}."
+    return "These are the numbers of this context's own copy, which has its own t."
 
 
 def _convention(snapshot: Snapshot) -> str:

@@ -35,7 +35,7 @@ def test_linucbs_card_shows_only_what_counts_and_keeps_a_hidden_norm(launch):
     click(user.window.setup.policies.cards[0].more_button)
     assert "per_context" not in visible_keys(user)
     user.add_policy("LinUCB")
-    assert visible_keys(user) == ["alpha", "delta"]
+    assert visible_keys(user) == ["delta"]
     norm = user.field("norm", 1)
     assert norm.line.placeholderText() == "0.559017 (automatic)"
     user.press("H")

@@ -66,7 +66,7 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
 
     @property
     def main_setting(self) -> str:
-        return "alpha"
+        return "delta" if self.alpha is None else "alpha"
 
     def norm_in(self, environment: Environment) -> float:
         """The S in force on these arms."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Told(NamedTuple):
 
     regression: Regression
     sigma: float | None = None
-    norm: float | Floats | None = None  # It is a column if each run draws its own θ.
+    norm: Any = None  # It is a number, or a column if each run draws its own θ.
 
 
 @dataclass(frozen=True)

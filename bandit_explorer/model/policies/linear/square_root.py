@@ -31,12 +31,11 @@ def project(columns: Floats, vectors: Floats) -> Floats:
         columns: The regressions, of shape (d, d + 1, ...).
         vectors: Their vectors, of shape (d, 1, ...). The later axes broadcast with the columns'.
     """
-    products: Floats
     most_terms = columns.size * vectors[0].size
     if most_terms <= _MOST_TERMS_AT_ONCE:
-        products = np.add.reduce(np.multiply(columns, vectors, order="C"))
-        return products
-    products = np.multiply(columns[0], vectors[0], order="C")
+        sums: Floats = np.add.reduce(np.multiply(columns, vectors, order="C"))
+        return sums
+    products: Floats = np.multiply(columns[0], vectors[0], order="C")
     for entries, coordinates in zip(columns[1:], vectors[1:], strict=True):
         products += entries * coordinates
     return products
