@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -342,6 +343,11 @@ class Chart(ABC):
         readouts = [self.readout(mark, stop) for stop in [None, *np.unique(spaced).tolist()]]
         values, remarks = zip(*readouts, strict=True)
         return max(values, key=len), max(remarks, key=len)
+
+    @cached_property
+    def widest_readouts(self) -> dict[Mark, tuple[str, str]]:
+        """Each labelled mark's `widest_readout`. They are kept, as a layout tries many plans."""
+        return {mark: self.widest_readout(mark) for mark in self.labelled}
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         """What a click opens, if anything.

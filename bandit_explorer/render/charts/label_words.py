@@ -78,7 +78,7 @@ class LabelWords:
     def widest(self, mark: Mark) -> Words:
         if self._is_flagged:
             return self.at(mark, None)
-        return self._trimmed(mark, *self._chart.widest_readout(mark))
+        return self._trimmed(mark, *self._chart.widest_readouts[mark])
 
     def _trimmed(self, mark: Mark, value: str, remark: str) -> Words:
         chart = self._chart

@@ -66,7 +66,7 @@ class Legend:
         self._widest_values: dict[Mark, str] = {}
         self._widest_remarks: dict[Mark, str] = {}
         for mark in self.marks:
-            value, remark = chart.widest_readout(mark)
+            value, remark = chart.widest_readouts[mark]
             self._widest_remarks[mark] = shown_remark(remark, metrics)
             self._widest_values[mark] = shown_value(value, chart, metrics)
         widest_value = max(map(self._value_width, self.marks), default=0)
