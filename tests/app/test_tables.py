@@ -13,6 +13,9 @@ from tests.support.samples import coins
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
 
 COINS = tuple(Bernoulli(clicks / views, name=arm) for arm, clicks, views in HEADLINES)
+# Common clicks give a short horizon, and so a quick run.
+OFFERS = [("A", 12, 30), ("B", 5, 25), ("C", 30, 40)]
+OFFER_COINS = tuple(Bernoulli(clicks / views, name=arm) for arm, clicks, views in OFFERS)
 SHOP = (
     "city,shop,did,spent\nRome,A,buy,4\nOslo,B,leave,0\nOslo,A,buy,2\nRome,B,buy,1\nRome,A,leave,0"
 )
@@ -234,17 +237,17 @@ def test_a_refusal_a_cancel_and_a_question_each_leave_the_work_alone(user, saved
 
 def test_a_pasted_table_is_one_step_to_undo(user):
     before = user.scenario
-    QApplication.clipboard().setText(as_text(click_log(), delimiter="\t"))
+    QApplication.clipboard().setText(as_text(click_log(OFFERS), delimiter="\t"))
     with dialogs(accept):
         press("Ctrl+V")
-    assert user.scenario.arms == COINS
+    assert user.scenario.arms == OFFER_COINS
     user.press("Ctrl+Z")
     assert user.scenario == before
 
 
 def test_a_table_can_also_be_pasted_into_the_box_for_means(user):
     def paste(dialog):
-        QApplication.clipboard().setText(as_text([("headline", "clicks", "views"), *HEADLINES]))
+        QApplication.clipboard().setText(as_text([("headline", "clicks", "views"), *OFFERS]))
         press("Ctrl+V")
         assert dialog.ok.text() == "Choose its columns…"
         with dialogs(accept, within=dialog):
@@ -252,16 +255,16 @@ def test_a_table_can_also_be_pasted_into_the_box_for_means(user):
 
     with dialogs(paste):
         click(user.arm_details(0).paste_button)
-    assert user.scenario.arms == COINS
+    assert user.scenario.arms == OFFER_COINS
 
 
 def test_a_file_that_was_copied_is_pasted(user, saved):
-    (data := QMimeData()).setUrls([QUrl.fromLocalFile(str(saved(as_text(click_log()))))])
+    (data := QMimeData()).setUrls([QUrl.fromLocalFile(str(saved(as_text(click_log(OFFERS)))))])
     QApplication.clipboard().setMimeData(data)
     with dialogs(accept):
         press("Ctrl+V")
     QApplication.clipboard().clear()
-    assert user.scenario.arms == COINS
+    assert user.scenario.arms == OFFER_COINS
 
 
 def test_pasted_means_show_how_they_were_read(user):
@@ -304,8 +307,8 @@ def test_click_rates_of_a_few_percent_fill_the_plot(launch):
 def test_a_table_on_the_command_line_is_offered_over_the_example(launch, saved, monkeypatch):
     monkeypatch.setattr("tests.support.lecturer.activate", lambda window: None)
     with dialogs(lambda dialog: click(dialog.ok)):
-        user = launch(example(), saved(as_text(click_log())), halfway=False)
-    assert user.scenario.arms == COINS
+        user = launch(example(), saved(as_text(click_log(OFFERS))), halfway=False)
+    assert user.scenario.arms == OFFER_COINS
     assert user.window.documents.path is None
 
 

@@ -11,9 +11,10 @@ import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import scenario_file
 from bandit_explorer.lessons.lesson import Page
+from tests.lessons.pages import Shown
 from tests.oracles import plain
 from tests.support.long_experiments import compare, standing
-from tests.support.samples import alone, coins, from_toml, gaussians, label, trace_of
+from tests.support.samples import alone, coins, from_toml, gaussians, trace_of
 
 SWITCH = [be.Bernoulli(0.8, changes=[(1001, 0.1)]), be.Bernoulli(0.4)], 2000
 BURST = [*coins(0.5, 0.3), be.Bernoulli(0.4, changes=[(3000, 0.9), (5000, 0.4)])], 10_000
@@ -22,17 +23,25 @@ INDEX = be.Index("mean + sqrt(0.5*log(t)/N)")
 
 
 @pytest.mark.parametrize(
-    ("problem", "policy", "regret", "error"),
+    ("policy", "regret", "error"),
     [
-        (WALKS, be.EpsilonGreedy(0.1, initial=0), 3150, 50),
-        (WALKS, be.EpsilonGreedy(0.1, initial=0, step=0.1), 1518, 7),
-        (SWITCH, be.SwUcb(200, 0.5), 64.9, 0.1),
+        (be.EpsilonGreedy(0.1, initial=0), 3150, 50),
+        (be.EpsilonGreedy(0.1, initial=0, step=0.1), 1518, 7),
     ],
-    ids=lambda value: label(value) if hasattr(value, "kind") else "",
+    ids=["averages", "constant step"],
 )
-def test_regret_is_that_of_an_independent_simulation(problem, policy, regret, error):
-    (summary,) = compare(alone(policy, *problem), 500)  # A lesson has just these runs.
+def test_regret_on_random_walks_is_that_of_an_independent_simulation(policy, regret, error):
+    page = Shown("changing-arms", "A constant step")  # Its runs are played for the lesson anyway.
+    assert page.scenario.environment == alone(policy, *WALKS).environment
+    policies = [replace(each, name="") for each in page.scenario.policies]
+    summary = page.results[policies.index(policy)]
+    assert summary.runs >= 500
     assert abs(summary.regret_mean - regret) < 3.5 * hypot(summary.regret_se, error)
+
+
+def test_regret_after_a_switch_is_that_of_an_independent_simulation():
+    (summary,) = compare(alone(be.SwUcb(200, 0.5), *SWITCH), 500)  # A lesson has just these runs.
+    assert abs(summary.regret_mean - 64.9) < 3.5 * hypot(summary.regret_se, 0.1)
 
 
 @pytest.mark.parametrize(

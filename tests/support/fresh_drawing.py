@@ -30,6 +30,12 @@ def fresh_result(scenario, view):
     return snapshot_of(Scene(scenario, Cursor(1), view)).result
 
 
+@lru_cache(maxsize=4)
+def fresh_run(scenario, number):
+    """A run that owes nothing to the window. A policy that fails in it shows a notice."""
+    return play(scenario, number, tolerant=True)
+
+
 def awaits_ghost(session):
     request = ghost_request(session.scenario, session.scene.view)
     return request is not None and request not in session.coordinator.experiment_worker.ready
@@ -88,10 +94,10 @@ def _computed_afresh(session):
         result = fresh_result(scenario, replace(view, ghost=None))
     ghost = None
     if view.ghost:
-        ghost = Ghost(play(view.ghost, view.run, tolerant=True), shown.ghost.result)
+        ghost = Ghost(fresh_run(view.ghost, view.run), shown.ghost.result)
         if isinstance(ghost.result, Ready):
             assert ghost.result.request == ghost_request(scenario, view)
-    run = play(scenario, view.run, tolerant=True)  # A policy that fails shows a notice.
+    run = fresh_run(scenario, view.run)
     assert run.failures == session.coordinator.faults
     return Snapshot(run, session.scene.cursor, view, result, ghost=ghost)
 

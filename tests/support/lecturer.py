@@ -218,8 +218,9 @@ class Lecturer:
         self.session = window.session
         self.arms = window.arms
         self.chart = window.regret.chart
+        self._no_repaints = _NoRepaints(window)
         if not repaints:
-            window.installEventFilter(_NoRepaints(window))
+            window.installEventFilter(self._no_repaints)
             self.chart._layout_outdated.disconnect()  # It is then laid out only when it is read.
         if halfway:
             load_icons()
@@ -240,7 +241,9 @@ class Lecturer:
 
     def leave(self):
         if self.window.isVisible():
-            self.window.grab()  # A paint that raises then fails the test.
+            # A paint that raises then fails the test. `grab` would also lay out every closed menu.
+            self.window.removeEventFilter(self._no_repaints)
+            self.window.repaint()
         self.window.documents.may_discard = lambda: True
         self.window.close()
         self.window.deleteLater()
