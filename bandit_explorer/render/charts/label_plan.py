@@ -184,6 +184,7 @@ class LabelPlan:
                 break
         if self.tracks is None:
             return False
+        self.tracks.put_in_order()
         self.tracks.take_space()
         self.riders = [track.text for track in self.tracks.tracks]
         self.is_clear = all(track.is_clear for track in self.tracks.tracks)

@@ -6,6 +6,7 @@ path through the free space (by dynamic programming). A frame only interpolates 
 so a label is in the same place however the cursor came there.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -232,6 +233,38 @@ class Tracks:
             is_higher = rows < other.rows
             self._glides &= is_higher == np.roll(is_higher, -1)
         self.tracks.append(track)
+
+    def put_in_order(self) -> None:
+        """At each key, let neighbouring labels change places if their curves have crossed."""
+        tracks = [track._replace(rows=track.rows.copy()) for track in self.tracks]
+        for key in range(len(self._rounds)):
+            while self._swap_a_pair(tracks, key):
+                pass
+        self.tracks = []
+        self._glides = self._has_rounds_after & self._looks_ahead
+        for track in tracks:
+            self.add(track)
+
+    def _swap_a_pair(self, tracks: list[Track], key: int) -> bool:
+        """Swap two neighbours that are in the wrong order, and return whether there were any."""
+        space = self._space
+        from_top = sorted(tracks, key=lambda track: track.rows[key])
+        for upper, lower in pairwise(from_top):
+            if upper.text.mark.is_ghost or lower.text.mark.is_ghost:
+                continue
+            places = [(each.heights[key], space.ys[each.rows[key]]) for each in (upper, lower)]
+            if is_in_order(places, space.em):
+                continue
+            # The pair keeps its top and its foot.
+            top_row = upper.rows[key]
+            foot = lower.rows[key] + space.cells_for(lower.text.height)
+            lower_row = foot - space.cells_for(upper.text.height)
+            if lower.is_blocked[key, top_row] or upper.is_blocked[key, lower_row]:
+                continue
+            lower.rows[key] = top_row
+            upper.rows[key] = lower_row
+            return True
+        return False
 
     @property
     def is_in_order(self) -> bool:
