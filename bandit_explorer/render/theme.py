@@ -141,7 +141,8 @@ def _colours(names: str) -> tuple[str, ...]:
     return tuple(names.split())
 
 
-# Arms take Okabe and Ito's colour-blind-safe set, without its yellow, and four of Paul Tol's.
+# Arms take Okabe and Ito's colour-blind-safe set without its yellow, five of Paul Tol's colours,
+# and a brown.
 LIGHT = Theme(
     "light",
     paper="#ffffff",
@@ -154,7 +155,8 @@ LIGHT = Theme(
     alert="#c4161c",
     caution="#8f5400",
     arms=_colours(
-        "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #999933 #882255 #777777"
+        "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #999933 #882255 #777777 "
+        "#8c510a #aa4499"
     ),
     policies=_colours("#171b24 #7b3fc4 #00838f #a8560a #c2287e #4d7c0f #3b6fd8 #8a7400"),
     bounds=_colours("#b3261e #6d5f00 #1f5fa8 #9c4a00 #00695c #8e3a80"),
@@ -171,7 +173,8 @@ DARK = Theme(
     alert="#ff7b72",
     caution="#f0b849",
     arms=_colours(
-        "#3d9be0 #f0b020 #1fbf92 #e08fbd #93d5fa #f5782a #9488f0 #bdbd4f #d1588f #a5a5a5"
+        "#3d9be0 #f0b020 #1fbf92 #e08fbd #93d5fa #f5782a #9488f0 #bdbd4f #d1588f #a5a5a5 "
+        "#c0884d #c77dff"
     ),
     policies=_colours("#eef1f6 #b98cff #4dd0e1 #f0a35c #ff80bf #a3d45b #8ab0ff #e0cf5c"),
     bounds=_colours("#ff8a80 #dccb5a #82b8f5 #ffab66 #5fd4c0 #e39ad8"),

@@ -37,10 +37,11 @@ _SENTENCE_SIZE = 0.95
 _SENTENCE_LEAST_SIZE = 0.7
 _SENTENCE_LINE = 1.2
 _ONE_LINE_WIDTH = 44  # In a chart of this width, a sentence needs only one line.
-_BADGE_EDGE = 0.12
+_BADGE_RIM = 0.1  # A badge is this much larger than its name, all round.
 
 _ZERO_LINE_TINT = 0.4
-_BADGE_TINT = 0.2
+_BADGE_TINT = 0.1
+_CHOSEN_BADGE_TINT = 0.35
 _MOST_WHOLE_NAMES = 6  # With more arms, those that have no name of their own get a number.
 _MOST_NAMED_ARMS = 24
 _FURTHEST_PAN = 1000  # The user can pan over so many times the usual width.
@@ -186,15 +187,18 @@ class EllipseDrawing(PosedDrawing[Picture]):
 
 def _draw_names(painter: Painter, axes: Axes, names: ArmNames, chosen: int | None) -> None:
     theme = painter.theme
+    rim = _BADGE_RIM * painter.em
     for arm, (label, box) in names.placed(axes).items():
         if not axes.rect.contains(box):  # The axes are still gliding.
             continue
         colour = theme.legible(theme.arm(arm))
-        if names.are_on_arrows and arm == chosen:
-            painter.pill(box, colour)
-            colour = theme.paper
-        elif names.are_on_arrows:
-            painter.pill(box, theme.tint(theme.arm(arm), _BADGE_TINT))
+        if names.are_on_arrows:
+            tint = _CHOSEN_BADGE_TINT if arm == chosen else _BADGE_TINT
+            badge = box.adjusted(-rim, -rim, rim, rim)
+            painter.plate(
+                badge, badge.height() / 2, theme.tint(theme.arm(arm), tint), theme.arm(arm)
+            )
+            colour = theme.ink
         x, y = box.center().x(), box.center().y()
         painter.text(x, y, label.text, colour, label.size, "centre", bold=True)
 

@@ -31,7 +31,7 @@ _TURN_COST = 0.6  # This is for each radian away from the side that is preferred
 _SHADE_COST = 0.9  # This is for standing on a line.
 
 _TURNS = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180]).tolist()
-_SHARE_ALONG_ARROW = 0.62
+_SHARE_ALONG_ARROW = 0.58
 
 
 class Label(NamedTuple):

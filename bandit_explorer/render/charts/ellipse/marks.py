@@ -34,7 +34,8 @@ _SMALL_MARKER_RADIUS = 0.26
 _ARROW_WEIGHT = 0.13
 _CROWDED_ARROW_WEIGHT = 0.06
 _CHOSEN_ARROW_WEIGHT = 0.3
-_HEAD_LENGTH = 0.35  # A head is this long, and longer still for a heavier arrow.
+_HEAD_LENGTH = 0.7  # A head is this long, and longer still for a heavier arrow.
+_CROWDED_HEAD_LENGTH = 0.3
 _LEVEL_WEIGHT = 0.18
 _SIDE_WEIGHT = 0.11
 _THIN_WEIGHT = 0.08
@@ -43,9 +44,10 @@ ELLIPSE_TINT = 0.13
 LEVEL_DASHES = (3.0, 1.8)
 OUTLINE_SIDES = 120
 _HEAD_PER_WEIGHT = 2.2
+_MOST_HEAD_SHARE = 0.28  # A head takes at most this share of its arrow.
 _HEAD_ASPECT = 0.4  # Half of a head's width is this share of its length.
 _DOTS = (1.0, 2.0)
-_PASSED_OVER_TINT = 0.7
+_PASSED_OVER_TINT = 0.4
 _FADED_TINT = 0.3
 _CROWD = 24  # With more arms than this, the arrows are thin and the hopes are left out.
 
@@ -198,8 +200,9 @@ class PlanePainter:
         if not self._axes.rect.contains(QPointF(*tip)):
             self._segment(origin, tip, colour, weight)
             return
-        usual_head = (_HEAD_LENGTH + _HEAD_PER_WEIGHT * weight) * self._painter.em
-        head = min(usual_head, math.dist(origin, tip))
+        least_head = _CROWDED_HEAD_LENGTH if weight == _CROWDED_ARROW_WEIGHT else _HEAD_LENGTH
+        usual_head = (least_head + _HEAD_PER_WEIGHT * weight) * self._painter.em
+        head = min(usual_head, _MOST_HEAD_SHARE * math.dist(origin, tip))
         direction = unit(tip - origin)
         neck = tip - head * direction
         # The shaft goes a little way into the head, so that no seam shows.
@@ -227,4 +230,6 @@ class PlanePainter:
             radius = (_SMALL_MARKER_RADIUS if point.is_minor else MARKER_RADIUS) * self._painter.em
             colour = colour_of(point, self._picture, method, self._theme)
             shape = marker_shape(point.mark, method)
-            self._painter.marker(x, y, shape, radius, colour, self._theme.paper)
+            # θ often lies on the tip of the best arm, whose head a rim would hide.
+            rim = "" if point.mark is PlaneMark.TRUTH else self._theme.paper
+            self._painter.marker(x, y, shape, radius, colour, rim)
