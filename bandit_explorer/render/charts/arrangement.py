@@ -34,7 +34,7 @@ _SIDE_LEGEND_MARGIN = 0.6
 
 _MOST_LABELS = 12
 _LESSER_ROLES = (Role.BAND, Role.QUANTILE, Role.RUN)  # These are the first to go to a legend.
-_MOST_IN_A_ROW = 6  # A legend of so many bars stays at the top, and leaves them the whole width.
+_MOST_IN_A_ROW = 6  # A wanted legend of so many marks stays at the top, and takes no width.
 _SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
 _SECRET_MARGIN_SHARE = 0.45  # So is this share, where labels cannot stand inside the plot.
 _LANDSCAPE_RATIO = 1.2
@@ -51,15 +51,20 @@ def arrange_labels(
     if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
         return axes, Labels()
     plan = None
-    # Labels on whole curves stand still, and so would give values from a cursor far from them.
-    is_read_elsewhere = chart.follows(chart.view) and not chart.ends_at_cursor()
-    wants_legend = is_read_elsewhere and metrics.parts.medium != "figure"
-    wants_legend = wants_legend or chart.labelling is Labelling.LEGEND
-    if not wants_legend and len(chart.labelled) <= _MOST_LABELS:
+    if not _wants_legend(chart, metrics) and len(chart.labelled) <= _MOST_LABELS:
         plan = _without_legend(chart, head, metrics, axes_between)
     if plan is None:
         plan = _with_legend(chart, size, head, metrics, axes_between)
     return plan.axes, PlotLabels(plan)
+
+
+def _wants_legend(chart: Chart, metrics: TextMetrics) -> bool:
+    """Whether a chart has a legend by choice, and not for lack of room on its marks."""
+    if chart.labelling is Labelling.LEGEND:
+        return True
+    # Labels on whole curves stand still, and so would give values from a cursor far from them.
+    is_read_elsewhere = chart.follows(chart.view) and not chart.ends_at_cursor()
+    return is_read_elsewhere and metrics.parts.medium != "figure"
 
 
 def _without_legend(
@@ -127,7 +132,7 @@ def _with_legend(
         em = metrics.em
         width, height = size.width(), size.height()
         is_wide = width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height)
-        if is_wide and (len(marks) > _MOST_IN_A_ROW or chart.labelling is not Labelling.LEGEND):
+        if is_wide and (len(marks) > _MOST_IN_A_ROW or not _wants_legend(chart, metrics)):
             side = min(_SIDE_LEGEND_SHARE * width, _WIDEST_SIDE_LEGEND * em)
             margin = _SIDE_LEGEND_MARGIN * em
             box = QRectF(width - side, head, side - margin, height - head - margin)
