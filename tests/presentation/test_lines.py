@@ -134,6 +134,9 @@ def test_a_few_rows_get_the_grid_and_many_get_lines():
     assert isinstance(chart_of(at(labelled_table(rows=12), 5)), RowGrid)
     assert isinstance(chart_of(at(labelled_table(rows=12), 5, coordinate=2)), Lines)
     assert chart_of(at(labelled_table(rows=13), 5)).coordinate == 1
+    table = labelled_table()
+    named = replace(table.context, names=["constant", "sex = f", "age", "a", "b"])
+    assert chart_of(at(replace(table, context=named), 5)).x_axis.title == "age"
     assert "no context" in chart_of(at(example(), 5)).notice
 
 

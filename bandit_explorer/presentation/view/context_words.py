@@ -39,9 +39,20 @@ def context_phrase(snapshot: Snapshot) -> str:
     return phrase if row is None else f"{context.label_of(row)} ({phrase})"
 
 
+def is_indicator(name: str) -> bool:
+    """Whether a coordinate's name, such as "island = Dream", says what holds when it is 1."""
+    return " = " in name
+
+
+def coordinate_at(name: str, value: float) -> str:
+    """A place on a coordinate's axis, such as "age = 0.4" or "island = Dream: 1"."""
+    link = ": " if is_indicator(name) else " = "
+    return name + link + coordinate_text(value)
+
+
 def _coordinate_phrase(name: str, value: float) -> str:
     """A coordinate in words. An indicator such as "island = Dream" is named only if it is 1."""
-    if " = " in name and value in (0, 1):
+    if is_indicator(name) and value in (0, 1):
         return name if value else ""
     return f"{name} = {coordinate_text(value)}"
 

@@ -14,7 +14,11 @@ from bandit_explorer.presentation.charts.lines.grid import MOST_LISTED_ROWS, Row
 from bandit_explorer.presentation.charts.lines.slices import Slice, slice_of
 from bandit_explorer.presentation.charts.marks import Axis, Stop
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.context_words import ignores_context, varying_coordinates
+from bandit_explorer.presentation.view.context_words import (
+    ignores_context,
+    is_indicator,
+    varying_coordinates,
+)
 from bandit_explorer.presentation.view.coordinate import GRID
 from bandit_explorer.presentation.view.observed_axis import UNIT, has_public_range, public_noise
 from bandit_explorer.presentation.view.ranges import Frame, Span, rewards_span
@@ -42,7 +46,8 @@ def shown_coordinate(context: Context, view: ViewState) -> int | None:
         return choice - 1
     if 0 < context.row_count <= MOST_LISTED_ROWS:
         return None
-    return varying_coordinates(context)[0]
+    # An indicator has only two values, so it shows less than any other coordinate would.
+    return min(varying_coordinates(context), key=lambda each: is_indicator(context.name_of(each)))
 
 
 class Lines(Chart):

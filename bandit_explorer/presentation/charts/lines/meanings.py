@@ -6,7 +6,7 @@ from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.lines.dots import Dots
 from bandit_explorer.presentation.charts.lines.grid import Cells, RowGrid
 from bandit_explorer.presentation.charts.lines.slices import POSTERIOR_SDS, Slice
-from bandit_explorer.presentation.view.context_words import context_phrase, coordinate_text
+from bandit_explorer.presentation.view.context_words import context_phrase, coordinate_at
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted
 
@@ -17,7 +17,7 @@ PICKS_STRIP = (
 
 
 def _at(chart: Lines, x: float) -> str:
-    return f"at {chart.x_axis.title} = {coordinate_text(x)}"
+    return f"at {coordinate_at(chart.x_axis.title, x)}"
 
 
 def of_context(snapshot: Snapshot) -> str:

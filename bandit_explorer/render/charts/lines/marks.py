@@ -11,7 +11,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation.charts.lines.dots import Dots
 from bandit_explorer.presentation.charts.lines.slices import NO_ARM, highest_arms
 from bandit_explorer.presentation.mark_meanings import SCORE_NAMES
-from bandit_explorer.presentation.view.context_words import coordinate_text
+from bandit_explorer.presentation.view.context_words import coordinate_at
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.charts.lines.pose import LinesPose
@@ -50,6 +50,7 @@ _HIGHLIGHTED_BAND_OPACITY = 0.28
 DOT_OPACITY = 0.65
 _MOST_BANDS = 5  # Of more arms, only the one that stands out has its band drawn.
 _MOST_LANES = 5
+_MOST_NAME_SHARE = 0.7  # The coordinate's name on the pill takes at most this share of the plot.
 _DOTS_TO_SHRINK = 120  # Dots shrink from their largest radius to the usual one by this number.
 
 
@@ -192,8 +193,8 @@ class LineMarks:
         painter, theme, em, axes = self._painter, self._theme, self._em, self._axes
         x = self._context_x
         painter.line(QLineF(x, top + em, x, axes.bottom), theme.accent, _CONTEXT_WEIGHT * em)
-        value = f" = {coordinate_text(self._context)}"
-        text = painter.elided(name, axes.width / 2, LABEL_SIZE, bold=True) + value
+        name = painter.elided(name, _MOST_NAME_SHARE * axes.width, LABEL_SIZE, bold=True)
+        text = coordinate_at(name, self._context)
         width = painter.width(text, LABEL_SIZE, bold=True) + 2 * _PILL_PADDING * em
         left = min(max(x - width / 2, axes.left - _PILL_PADDING * em), axes.right + em - width)
         if self._snapshot.cursor.phase is Phase.CONTEXT:
