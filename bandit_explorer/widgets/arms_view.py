@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.mark_meanings import ArmMark, meaning, names_meaning
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.ranges import Frame, Span, around_intervals
@@ -24,10 +25,17 @@ from bandit_explorer.widgets.plot import Plot, PoseEase
 
 _DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
 _CONTEXT_DRAG_TIP = "Drag: had the mean in this round's context always been so."
+_LINEAR_DRAG_TIP = "Drag: move the arm's features along θ, until they give another mean."
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
 _FEWEST_ARMS_IN_VIEW = 3
 _POINTING_REACH_EMS = 0.25
 _ALWAYS = 0  # This stands in place of the round from which a dragged mean holds.
+
+
+def _drag_tip(scenario: Scenario) -> str:
+    if scenario.context:
+        return _CONTEXT_DRAG_TIP
+    return _LINEAR_DRAG_TIP if scenario.theta else _DRAG_TIP
 
 
 class _Drag(NamedTuple):
@@ -165,7 +173,7 @@ class ArmsView(Plot):
         # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
         is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
         if grabbed is not None and not is_on_point:
-            tip = _CONTEXT_DRAG_TIP if self.snapshot.scenario.context else _DRAG_TIP
+            tip = _drag_tip(self.snapshot.scenario)
             return [meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot), tip]
         if mark is None:
             return []

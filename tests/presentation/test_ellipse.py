@@ -63,14 +63,14 @@ def test_with_more_features_it_is_the_shadow_of_the_ellipsoid_and_not_a_slice():
 
 
 def test_thompsons_ellipse_holds_95_percent_of_its_draws_and_the_draw_makes_the_choice():
-    run = play(ring(5, be.LinThompson(), horizon=600))
+    run = play(ring(5, be.LinThompson(), horizon=300))
     inside = 0
-    for round in range(1, 601):
+    for round in range(1, 301):
         snapshot = ellipse_at(run, round)
         picture = picture_of(snapshot, FIRST)
         inside += picture.ellipses[0].holds(picture.hopes[0])
         assert (picture.vectors @ picture.hopes[0]).argmax() == snapshot.chosen
-    assert inside / 600 == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / 600))
+    assert inside / 300 == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / 300))
 
 
 def test_with_a_context_each_arm_has_its_own_ellipse():

@@ -19,7 +19,7 @@ from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 
-MOST_ELLIPSES = 10  # With a context, each arm has one, and a colour of its own.
+MOST_ELLIPSES = 10  # With a context, each arm has one, and more would be a tangle.
 
 _SIDES_IN_A_TABLE = 72
 _ROWS_WITHOUT_FEATURES = "These rows have no features, so there is no plane to draw"
