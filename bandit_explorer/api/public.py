@@ -5,12 +5,14 @@ from bandit_explorer.api.decks import save_deck
 from bandit_explorer.api.experiments import bounds, check, compare, simulate, sweep
 from bandit_explorer.api.figures import Figure, figure, save_figure
 from bandit_explorer.api.files import load, save
+from bandit_explorer.api.grading import grade
 from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.api.window import show
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
@@ -69,6 +71,8 @@ __all__ = [
     "FixedArm",
     "FollowTheLeader",
     "Gaussian",
+    "Grade",
+    "Gradebook",
     "Gradient",
     "Greedy",
     "Imed",
@@ -104,6 +108,7 @@ __all__ = [
     "check",
     "compare",
     "figure",
+    "grade",
     "import_table",
     "load",
     "save",

@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
 
 def bounds(options: argparse.Namespace) -> None:
     """Print the regret bounds. With --run, they are for the random means that this run draws."""
-    scenario = _read_scenario(options)
+    scenario = read_scenario(options)
     if options.run is not None:
         with inside(field="run"):
             scenario = scenario.sampled(OPTIONS["run"].read(options.run, scenario))
@@ -54,7 +54,7 @@ def bounds(options: argparse.Namespace) -> None:
 
 def compare(options: argparse.Namespace) -> None:
     """Print each policy's regret over many runs, and save a figure if -o names one."""
-    scenario = experiments.with_runs(_read_scenario(options), options.runs)
+    scenario = experiments.with_runs(read_scenario(options), options.runs)
     _check_figure(options, scenario, "mean-regret")
     if options.output:
         # `experiments.compare` gives its own warnings of broken assumptions.
@@ -80,7 +80,7 @@ def sweep(options: argparse.Namespace) -> None:
     """
     if options.values and options.range:
         raise BanditError("give --values or --range, not both")
-    scenario = _read_scenario(options)
+    scenario = read_scenario(options)
     _check_figure(options, scenario, "sweep")
     keys = ("vary", "values", "runs", "worst_gaps", "last")
     settings = {key: getattr(options, key) for key in keys}
@@ -117,7 +117,7 @@ def check(options: argparse.Namespace) -> int:
     """Print where a class departs from a built-in policy. The exit status is 1 if it does."""
     if options.regret:
         raise BanditError("would change nothing, since check measures no regret", "--regret")
-    scenario = _read_scenario(options)
+    scenario = read_scenario(options)
     candidates = scenario.classes
     added = {file_and_class(policy) for policy in added_classes(options)}
     if added:
@@ -161,7 +161,8 @@ def _read_document(options: argparse.Namespace) -> Document:
     return document
 
 
-def _read_scenario(options: argparse.Namespace) -> Scenario:
+def read_scenario(options: argparse.Namespace) -> Scenario:
+    """The scenario of FILE, or of its --page, as the options ask for it."""
     return files.scenario_of(_read_document(options), options.file, options.page)
 
 

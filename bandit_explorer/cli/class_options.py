@@ -35,9 +35,9 @@ def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
     given = [key for key in ("argument", *_METHOD_HELP) if getattr(options, key) not in (None, [])]
     if given and not options.python:
         raise BanditError("is for a class; add one with --python FILE[:CLASS]", f"--{given[0]}")
-    methods = _method_names(options)
+    methods = method_names(options)
     with inside("--argument"):
-        arguments = _arguments(options.argument)
+        arguments = given_arguments(options.argument)
     with inside("--python"):
         policies = list(dict.fromkeys(PythonPolicy(text, **methods) for text in options.python))
     if arguments:
@@ -79,7 +79,7 @@ def _merged(saved: PythonPolicy, added: PythonPolicy) -> PythonPolicy:
     return replace(saved.with_code(added.code), arguments=arguments, **methods)
 
 
-def _method_names(options: argparse.Namespace) -> dict[str, Any]:
+def method_names(options: argparse.Namespace) -> dict[str, Any]:
     methods = {}
     for role in _METHOD_HELP:
         name = getattr(options, role)
@@ -89,7 +89,7 @@ def _method_names(options: argparse.Namespace) -> dict[str, Any]:
     return methods
 
 
-def _arguments(texts: list[str]) -> dict[str, Any]:
+def given_arguments(texts: list[str]) -> dict[str, Any]:
     arguments = {}
     for name, value in map(read_argument, texts):
         if name in arguments:

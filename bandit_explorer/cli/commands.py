@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bandit_explorer.cli import actions, flags, import_command
+from bandit_explorer.cli import actions, flags, grade_command, import_command
 
 
 class Command(NamedTuple):
@@ -12,6 +12,7 @@ class Command(NamedTuple):
     add_options: Callable[[flags.Add], None]
     act: Callable[[argparse.Namespace], int | None]  # It may give an exit status; None means 0.
     takes_file: bool = True  # If so, it also takes the options that go with any FILE.
+    notes: str = ""  # These words end its help.
 
 
 COMMANDS = {
@@ -28,6 +29,12 @@ COMMANDS = {
     ),
     "check": Command(
         "find where a class departs from a built-in policy", flags.check_options, actions.check
+    ),
+    "grade": Command(
+        "print a gradebook of a folder of students' classes as CSV",
+        grade_command.grade_options,
+        grade_command.grade,
+        notes=grade_command.NOTES,
     ),
     "import": Command(
         "make a scenario from a table of rewards, or a lesson from a PDF",

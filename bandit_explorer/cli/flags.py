@@ -37,7 +37,7 @@ def _argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-_number = _argument_type(parse_number)
+number = _argument_type(parse_number)
 
 
 @_argument_type
@@ -94,7 +94,7 @@ def _view_option(add: Add, option: Option) -> None:
     elif isinstance(parameter, Choice):
         add(flag, help=about, choices=parameter.options)
     elif isinstance(parameter, Number) and not parameter.whole:
-        add(flag, help=about, type=_number, metavar="X")
+        add(flag, help=about, type=number, metavar="X")
     elif isinstance(parameter, CoordinateParameter):
         add(flag, help=about, type=_number_or_name, metavar="N|NAME")
     elif isinstance(parameter, PlaneParameter):
@@ -123,7 +123,7 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
         help=f"default: 1920x1080; or {', '.join(PRESETS)}",
     )
     add("--dpi", type=int, metavar="N", help="pixels to the inch (default 96, or the preset's)")
-    add("--text-size", type=_number, metavar="X", help="from 0.5 to 1.5 (default 1)")
+    add("--text-size", type=number, metavar="X", help="from 0.5 to 1.5 (default 1)")
     add("--theme", choices=THEMES, help="default: light, on white")
     add("--transparent", action="store_const", const=True, help="no background")
     for part in ("title", "legend"):
@@ -148,7 +148,7 @@ def export_options(add: Add) -> None:
     add("--notes", action="store_true", help="print a lesson's notes under each page")
     earlier = "with or without the curves from before an edit, if a page or a figure has any"
     add("--ghost", action=argparse.BooleanOptionalAction, help=earlier)
-    add("--fps", type=_number, metavar="X", help="of a GIF or MP4 (default 5)")
+    add("--fps", type=number, metavar="X", help="of a GIF or MP4 (default 5)")
     for name, option in OPTIONS.items():
         if option.flag and name not in _OF_EVERY_FIGURE:
             _view_option(add, option)

@@ -119,7 +119,12 @@ def _window_parser() -> _Parser:
 
 def _run_command(name: str, words: list[str]) -> int:
     command = COMMANDS[name]
-    parser = _Parser(prog=f"{PROGRAM} {name}", description=command.summary, allow_abbrev=False)
+    parser = _Parser(
+        prog=f"{PROGRAM} {name}",
+        description=command.summary,
+        epilog=command.notes,
+        allow_abbrev=False,
+    )
     if command.takes_file:
         parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")

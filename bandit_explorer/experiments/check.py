@@ -17,6 +17,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.engines import follow, play_alone
+from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
@@ -69,11 +70,21 @@ def departures(
     for run in range(1, runs + 1):
         tape = Tape(scenario.environment, scenario.seed, run)
         choices = play_alone(candidate, tape, partial(report, run)).choices
-        trace = follow(reference, tape, choices, partial(report_as_played, run))
-        round = _first_departure(trace)
-        if round is not None:
-            allowed = np.flatnonzero(allowed_in(trace, np.array([round]))[0]) + 1
-            yield Departure(run, round, int(choices[round - 1]) + 1, tuple(allowed.tolist()))
+        departure = departure_in(reference, tape, choices, partial(report_as_played, run))
+        if departure is not None:
+            yield departure
+
+
+def departure_in(
+    reference: Policy, tape: Tape, choices: NDArray[np.uint8], report: Report
+) -> Departure | None:
+    """The first of a run's choices that the reference could not have made, if there is one."""
+    trace = follow(reference, tape, choices, report)
+    round = _first_departure(trace)
+    if round is None:
+        return None
+    allowed = np.flatnonzero(allowed_in(trace, np.array([round]))[0]) + 1
+    return Departure(tape.run, round, int(choices[round - 1]) + 1, tuple(allowed.tolist()))
 
 
 def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:

@@ -5,14 +5,18 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.processes import Child, explaining_refusal, not_started
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.serving import (
+    BOARD_SIZE,
+    LINE,
     ROUND,
+    RUN,
     UNWANTED,
     Printed,
     Surroundings,
@@ -25,22 +29,53 @@ _PATIENCE_S = 0.5  # Unwanted work has this long to stop by itself, which saves 
 _EXIT_WAIT_S = 0.1  # A process that is ending has this long, so that its own status is kept.
 
 
+class Process(Protocol):
+    """What a host needs of its process, which `multiprocessing` may or may not have started."""
+
+    @property
+    def pid(self) -> int | None: ...
+
+    @property
+    def exitcode(self) -> int | None: ...
+
+    def is_alive(self) -> bool: ...
+
+    def kill(self) -> None: ...
+
+    def join(self, timeout: float | None = None) -> None: ...
+
+
+def new_board() -> Any:
+    """A board in shared memory, which a process can be given as it is spawned."""
+    with explaining_refusal():
+        return multiprocessing.get_context("spawn").RawArray("q", BOARD_SIZE)
+
+
 class ClassHost:
     """One host process, which does one piece of work at a time.
 
-    Work and answers go through a pipe. The board is three numbers in shared memory: the round and
-    the line that the class has reached, and whether its work is no longer wanted.
+    Work and answers go through a pipe. The board is a few numbers in shared memory, such as the
+    round and the line that the class has reached, and whether its work is no longer wanted.
     """
 
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
         with explaining_refusal():
-            self._board: Any = context.RawArray("q", 3)
-            self._pipe, far_end = context.Pipe()
-        self._process = Child(target=serve, args=(far_end, self._board), daemon=True)
-        self._process.start()
-        far_end.close()
+            self._pipe, far_end = multiprocessing.Pipe()
+        with far_end:
+            self._process, self._board = self._start(far_end)
         self._is_ready = False
+
+    def _start(self, far_end: Connection) -> tuple[Process, Any]:
+        """Start a process that serves the far end of the pipe, and give it with its board."""
+        board = new_board()
+        process = Child(target=serve, args=(far_end, board), daemon=True)
+        process.start()
+        return process, board
+
+    def _surroundings(self) -> Surroundings:
+        """What the class should see of the world."""
+        with explaining_refusal():  # The working folder may have been deleted.
+            return Surroundings.of_this_process()
 
     @property
     def is_alive(self) -> bool:
@@ -49,7 +84,7 @@ class ClassHost:
     @property
     def where(self) -> str:
         """Words on how far the class has got."""
-        round, line, _ = self._board
+        round, line = self._board[ROUND], self._board[LINE]
         when = f"in round {round:,}" if round else "before round 1"
         return f"{when}, at line {line}" if line else when
 
@@ -61,9 +96,9 @@ class ClassHost:
         *arguments: Any,
     ) -> T:
         """Do the work, as `isolation.call` describes. An error of the work is raised here."""
-        self._board[:] = 0, 0, 0
-        with explaining_refusal():  # The working folder may have been deleted.
-            surroundings = Surroundings.of_this_process()
+        for position in (RUN, ROUND, LINE, UNWANTED):
+            self._board[position] = 0
+        surroundings = self._surroundings()
         try:
             if not self._is_ready:
                 self._is_ready = self._receive(report)  # A new host first says that it is.
@@ -115,11 +150,14 @@ class ClassHost:
             self._process.join(_EXIT_WAIT_S)
             self.close()
 
+    def _how_it_ended(self) -> str:
+        status = self._process.exitcode or 0
+        return f"crashed (signal {-status})" if status < 0 else f"ended with status {status}"
+
     def _ending_error(self, policy: PythonPolicy) -> BanditError:
         """The error that tells how and where the process ended."""
-        status = self._process.exitcode or 0
         round = self._board[ROUND]
-        how = f"crashed (signal {-status})" if status < 0 else f"ended with status {status}"
+        how = self._how_it_ended()
         if not self._is_ready:
             return not_started(f"it {how}")
         place = Path(policy.file).name if policy.file else policy.class_name

@@ -73,8 +73,8 @@ def call(
 
     Args:
         work: A function that the host can import. The host supplies its `report` and `board`.
-            The board is three numbers in shared memory: the round and the line that the class has
-            reached, and whether the work is no longer wanted.
+            The board is a few numbers in shared memory, such as the round and the line that the
+            class has reached, and whether the work is no longer wanted.
         policy: The policy whose class the work runs.
         report: A function that is called here with the rounds done. It may raise to stop the work.
         arguments: Further arguments of `work`, which must be picklable.

@@ -19,8 +19,13 @@ Board = MutableSequence[int]
 ROUND = 0  # The host writes the round that is being played.
 LINE = 1  # The host writes the line of the user's file that is running, or 0.
 UNWANTED = 2  # The caller sets this to stop the work.
+RUN = 3  # Work that plays several runs writes the one that is being played.
+# A confined host writes what it has used, on a system where the caller cannot ask.
+PROCESSOR_MS = 4
+PEAK_BYTES = 5
+BOARD_SIZE = 6
 
-_LINE_INTERVAL_S = 0.2
+_LINE_INTERVAL_S = 0.1
 _STDOUT = 1
 _STDERR = 2
 
@@ -57,11 +62,11 @@ class _Unwanted(Exception):
     """The caller no longer wants the work that is being done."""
 
 
-def serve(pipe: Connection, board: Board) -> None:
+def serve(pipe: Connection, board: Board, *, is_heard: bool = True) -> None:
     """Do the work that comes down the pipe until it closes.
 
     The host first sends True, to say that it is ready. It answers each piece of work with its
-    result or its error, and may send `Printed` text at any time.
+    result or its error, and may send `Printed` text at any time if it `is_heard`.
 
     A piece of work is a function, a user's policy, the caller's `Surroundings` and more arguments.
     The function is called with the policy, a function to call as it progresses, the board, and
@@ -72,8 +77,11 @@ def serve(pipe: Connection, board: Board) -> None:
         os.dup2(_STDERR, _STDOUT)  # Nothing that a class writes may land in a CSV.
     sending = threading.Lock()  # A class may print from a thread of its own.
     file = ""
+    host_id = os.getpid()
 
     def send(message: object) -> None:
+        if os.getpid() != host_id:  # A class has forked, and only the original may answer.
+            os._exit(0)
         with sending:
             pipe.send(message)
 
@@ -88,7 +96,11 @@ def serve(pipe: Connection, board: Board) -> None:
             time.sleep(_LINE_INTERVAL_S)
             board[LINE] = _running_line(file)
 
-    printing.forward_to(lambda text: send(Printed(text)))
+    def send_printed(text: str) -> None:
+        if is_heard and os.getpid() == host_id:
+            send(Printed(text))
+
+    printing.forward_to(send_printed)
     stream = sys.stdout
     randomness.replace_system_entropy()
     threading.Thread(target=note_line, daemon=True).start()

@@ -1,0 +1,70 @@
+"""The two pieces of work that a submission's host does: playing some runs, and judging them.
+
+They are apart so that only the playing counts against the submission's time.
+"""
+
+from typing import NamedTuple
+
+from bandit_explorer.experiments.check import Departure, departure_in
+from bandit_explorer.experiments.measure import RunSet
+from bandit_explorer.experiments.regret import RegretMeasure
+from bandit_explorer.experiments.regret_total import RegretReading
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.simulation.hosted.player import Choices, choices_of
+from bandit_explorer.simulation.hosted.randomness import seed_generators
+from bandit_explorer.simulation.hosted.serving import RUN, Board
+from bandit_explorer.simulation.progress import Report
+from bandit_explorer.simulation.tape import Tape
+from bandit_explorer.simulation.trace import Trace
+
+MEASURE = RegretMeasure(detailed=False)
+
+
+class Luck(NamedTuple):
+    """Some runs of a scenario, which are the same for every submission."""
+
+    environment: Environment
+    seed: int
+    runs: range
+
+
+def play(policy: PythonPolicy, report: Report, board: Board, luck: Luck) -> list[Choices]:
+    """The class's choices in each run."""
+    choices = []
+    for run in luck.runs:
+        board[RUN] = run
+        choices.append(choices_of(policy, report, board, (luck.environment, luck.seed, run)))
+    return choices
+
+
+def judge(
+    policy: PythonPolicy,
+    report: Report,
+    board: Board,
+    luck: Luck,
+    choices: list[Choices],
+    reference: Policy | None,
+) -> tuple[RegretReading, Departure | None]:
+    """The regret of the class's choices, and the first that the `reference` could not have made."""
+    departure = None
+
+    def trace_of(run: int, in_run: Choices) -> Trace:
+        nonlocal departure
+        tape = Tape(luck.environment, luck.seed, run)
+        if reference is not None and departure is None:
+            departure = departure_in(reference, tape, in_run, report)
+        return Trace(policy, tape, in_run)
+
+    run_set = RunSet(policy, (luck.environment,), len(luck.runs))
+    (reading,) = MEASURE.read_traces(run_set, map(trace_of, luck.runs, choices))
+    return reading, departure
+
+
+def warm_up(environment: Environment) -> None:
+    """Load what a run loads only when it needs it, such as the functions of the arms' rewards."""
+    seed_generators(0)
+    reward = Tape(environment, 0, 1).reader()
+    for arm in range(environment.arm_count):
+        reward(arm, 1, 1)

@@ -1,0 +1,178 @@
+"""Grading one submission, in a process of its own."""
+
+import math
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress
+from bandit_explorer.experiments.check import Departure
+from bandit_explorer.experiments.grading import hosted_work, messages
+from bandit_explorer.experiments.grading.gradebook import Grade, Status
+from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck
+from bandit_explorer.experiments.grading.submissions import Submission
+from bandit_explorer.experiments.summary import Standing
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.simulation.confined.host import (
+    ConfinedHost,
+    Launcher,
+    OutOfMemory,
+    OutOfTime,
+    Stopped,
+)
+from bandit_explorer.simulation.hosted.player import arguments_taken
+
+_ROUNDS_AT_ONCE = 2**22  # So many choices are played and then judged in one piece.
+# Judging runs none of the class's code, but a thread that the class has left may hold it up.
+# It is given up after this time, which is far more than it needs on the busiest machine.
+_LEAST_JUDGING_S = 60
+_JUDGING_S_PER_ROUND = 0.01
+
+# These are slow to import, and survive a fork. Each is loaded ahead if the code names it.
+_SLOW_LIBRARIES = {
+    "scipy.special": re.compile(rb"scipy\b.*\bspecial"),
+    "scipy.linalg": re.compile(rb"scipy\b.*\blinalg"),
+    "scipy.optimize": re.compile(rb"scipy\b.*\boptimize"),
+    "scipy.stats": re.compile(rb"scipy\b.*\bstats"),
+    "matplotlib.pyplot": re.compile(rb"matplotlib\b.*\bpyplot"),
+    "pandas": re.compile(rb"(import|from) pandas"),
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What every submission is asked to do.
+
+    Attributes:
+        scenario: It gives the arms, the horizon, the seed and the number of runs.
+        position: That of the scenario's policy which a submission must match, if any.
+        arguments: Each is given to every class whose constructor takes it.
+        names: The names of the class and of its methods, as far as the user has given them.
+    """
+
+    scenario: Scenario
+    position: int | None
+    arguments: Mapping[str, Any]
+    names: Mapping[str, str]
+
+    def pieces(self) -> Iterator[Luck]:
+        """All the runs, in pieces whose choices take little memory."""
+        scenario = self.scenario
+        runs = range(1, scenario.runs + 1)
+        size = math.ceil(_ROUNDS_AT_ONCE / scenario.horizon)
+        for start in range(0, len(runs), size):
+            yield Luck(scenario.environment, scenario.seed, runs[start : start + size])
+
+
+def mark(
+    submission: Submission,
+    policy: PythonPolicy,
+    assignment: Assignment,
+    launcher: Launcher,
+    progress: Progress,
+) -> Grade:
+    """The submission's grade, as yet without a rank. It raises only what is not the class's fault.
+
+    Args:
+        submission: What is graded.
+        policy: The policy that plays its class.
+        assignment: What it is asked to do.
+        launcher: It starts the submission's process.
+        progress: Hears the share of this submission's runs that is done.
+    """
+    with launcher.host(_slow_libraries(policy), lambda: progress(0)) as host:
+        try:
+            policy = _with_arguments(policy, assignment.arguments, host, lambda: progress(0))
+            standing, departure = _play_and_judge(policy, assignment, host, progress)
+        except Stopped as error:
+            status = Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR
+            message = messages.of_stop(policy, host.position, error.problem)
+        except (OutOfMemory, MemoryError):
+            status = Status.ERROR
+            message = messages.of_stop(policy, host.position, f"used over {messages.MEMORY}")
+        except BanditError as error:
+            status = Status.ERROR
+            message = messages.of_error(error, submission)
+        else:
+            return _finished(submission, policy, assignment, standing, departure)
+        run = max(host.position.run, 1)
+        return Grade(submission.name, status, message=message, policy=policy, failed_run=run)
+
+
+def _slow_libraries(policy: PythonPolicy) -> list[str]:
+    code = b"\n".join(policy.code.texts.values())
+    return [name for name, pattern in _SLOW_LIBRARIES.items() if pattern.search(code)]
+
+
+def _with_arguments(
+    policy: PythonPolicy,
+    arguments: Mapping[str, Any],
+    host: ConfinedHost,
+    waiting: Callable[[], None],
+) -> PythonPolicy:
+    """The policy with those of the arguments that its class takes."""
+    if not arguments:
+        return policy
+    taken, _ = host.call_within_limits(arguments_taken, policy, waiting, list(arguments))
+    return replace(policy, arguments={name: arguments[name] for name in taken})
+
+
+def _play_and_judge(
+    policy: PythonPolicy, assignment: Assignment, host: ConfinedHost, progress: Progress
+) -> tuple[Standing, Departure | None]:
+    scenario = assignment.scenario
+    reference = None if assignment.position is None else scenario.policies[assignment.position]
+    total = MEASURE.new_total(policy, scenario.environment)
+    departure = None
+    judging_ends = math.inf
+
+    def while_playing() -> None:
+        run, round, _ = host.position
+        progress(max(run - 1 + round / scenario.horizon, 0) / scenario.runs)
+
+    def while_judging(rounds: int) -> None:
+        progress(0)
+        if time.monotonic() > judging_ends:
+            raise OutOfTime("left something running that held up its grading")
+
+    for luck in assignment.pieces():
+        choices = host.call_within_limits(hosted_work.play, policy, while_playing, luck)
+        rounds = len(luck.runs) * scenario.horizon
+        judging_ends = time.monotonic() + _LEAST_JUDGING_S + _JUDGING_S_PER_ROUND * rounds
+        reading, found = host.call(
+            hosted_work.judge, policy, while_judging, luck, choices, reference
+        )
+        total.add(reading)
+        if found is not None:
+            departure = found
+            reference = None  # Only the first departure is wanted.
+    return total.result(), departure
+
+
+def _finished(
+    submission: Submission,
+    policy: PythonPolicy,
+    assignment: Assignment,
+    standing: Standing,
+    departure: Departure | None,
+) -> Grade:
+    """The grade of a submission that has played every run."""
+    status = Status.OK
+    message = ""
+    if departure is not None:
+        assert assignment.position is not None
+        status = Status.DEPARTS
+        message = messages.of_departure(departure, assignment.scenario, assignment.position)
+    return Grade(
+        submission.name,
+        status,
+        regret_mean=standing.regret_mean,
+        regret_se=standing.regret_se,
+        departure=departure,
+        message=message,
+        policy=policy,
+    )
