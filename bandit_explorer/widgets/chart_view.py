@@ -5,7 +5,7 @@ Hovering reads its values, a click opens the run or scenario there, and a drag m
 
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from bandit_explorer.presentation.charts.marks import Target
 from bandit_explorer.presentation.view.ranges import Frame
@@ -76,6 +76,9 @@ class ChartView(Plot):
         A `fresh` one does not ease, and keeps neither the zoom nor the range of the last.
         """
         self._ease.begin(self.pose() if ease_ms and self.eases else None, ease_ms)
+        if self.toolTip():  # It may be about a mark that has moved, or that is now hidden.
+            self.set_tip("")
+            QToolTip.hideText()
         previous = self.snapshot
         self.snapshot = snapshot
         earlier = None if fresh else self.drawing

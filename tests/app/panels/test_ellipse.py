@@ -63,7 +63,9 @@ def test_the_pointer_explains_the_marks_and_hidden_means_cannot_be_dragged(launc
     user = launch(scenario)
     assert tip_at(user, *scenario.theta).startswith("The true θ, at (0.9, 0.3)")
     assert tip_at(user, *scenario.arms[2].features).startswith("The features φ of Arm 3")
+    tip_at(user, *scenario.theta)
     user.press("H")
+    assert user.chart.toolTip() == ""
     assert "true θ" not in tip_at(user, *scenario.theta) + user.read(user.chart)
     assert user.window.setup.arms.theta.isHidden()
     drag_in_plane(user, scenario.arms[2].features, (0, 0))
