@@ -17,7 +17,6 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.engines import follow, play_alone
-from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
@@ -70,21 +69,19 @@ def departures(
     for run in range(1, runs + 1):
         tape = Tape(scenario.environment, scenario.seed, run)
         choices = play_alone(candidate, tape, partial(report, run)).choices
-        departure = departure_in(reference, tape, choices, partial(report_as_played, run))
+        departure = departure_in(follow(reference, tape, choices, partial(report_as_played, run)))
         if departure is not None:
             yield departure
 
 
-def departure_in(
-    reference: Policy, tape: Tape, choices: NDArray[np.uint8], report: Report
-) -> Departure | None:
-    """The first of a run's choices that the reference could not have made, if there is one."""
-    trace = follow(reference, tape, choices, report)
+def departure_in(trace: Trace) -> Departure | None:
+    """The first pull that the trace's policy was made to follow, and could not have made."""
     round = _first_departure(trace)
     if round is None:
         return None
     allowed = np.flatnonzero(allowed_in(trace, np.array([round]))[0]) + 1
-    return Departure(tape.run, round, int(choices[round - 1]) + 1, tuple(allowed.tolist()))
+    arm = int(trace.choices[round - 1]) + 1
+    return Departure(trace.tape.run, round, arm, tuple(allowed.tolist()))
 
 
 def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:

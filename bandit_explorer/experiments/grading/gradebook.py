@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 
 _SAME_REGRET = 1e-12  # Two means that are this close, relatively, differ only by rounding.
@@ -33,6 +34,7 @@ class Grade:
         regret_mean: Its mean regret at the horizon.
         regret_se: That mean's standard error, which is NaN for a single run.
         departure: Its first wrong pull, in the first run that has one.
+        right_numbers: What the policy to match would have seen just before that pull.
         message: What went wrong, in one line that names no other submission.
         policy: The policy that plays its class, unless no class was found.
         failed_run: The run in which an error or the time limit stopped it.
@@ -45,6 +47,7 @@ class Grade:
     regret_mean: float | None = None
     regret_se: float | None = None
     departure: Departure | None = None
+    right_numbers: Round | None = field(default=None, compare=False, repr=False)
     message: str = ""
     policy: PythonPolicy | None = None
     failed_run: int | None = None

@@ -12,6 +12,8 @@ from bandit_explorer.experiments.regret_total import RegretReading
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.round import Round
+from bandit_explorer.simulation.engines import follow
 from bandit_explorer.simulation.hosted.player import Choices, choices_of
 from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.serving import RUN, Board
@@ -30,6 +32,13 @@ class Luck(NamedTuple):
     runs: range
 
 
+class WrongPull(NamedTuple):
+    """A departure, with the numbers that the reference had as that pull was made."""
+
+    departure: Departure
+    right_numbers: Round
+
+
 def play(policy: PythonPolicy, report: Report, board: Board, luck: Luck) -> list[Choices]:
     """The class's choices in each run."""
     choices = []
@@ -46,20 +55,27 @@ def judge(
     luck: Luck,
     choices: list[Choices],
     reference: Policy | None,
-) -> tuple[RegretReading, Departure | None]:
+) -> tuple[RegretReading, WrongPull | None]:
     """The regret of the class's choices, and the first that the `reference` could not have made."""
-    departure = None
+    wrong_pull = None
 
     def trace_of(run: int, in_run: Choices) -> Trace:
-        nonlocal departure
+        nonlocal wrong_pull
         tape = Tape(luck.environment, luck.seed, run)
-        if reference is not None and departure is None:
-            departure = departure_in(reference, tape, in_run, report)
+        if reference is not None and wrong_pull is None:
+            wrong_pull = _wrong_pull_in(follow(reference, tape, in_run, report))
         return Trace(policy, tape, in_run)
 
     run_set = RunSet(policy, (luck.environment,), len(luck.runs))
     (reading,) = MEASURE.read_traces(run_set, map(trace_of, luck.runs, choices))
-    return reading, departure
+    return reading, wrong_pull
+
+
+def _wrong_pull_in(followed: Trace) -> WrongPull | None:
+    departure = departure_in(followed)
+    if departure is None:
+        return None
+    return WrongPull(departure, followed.state(departure.round, updated=False))
 
 
 def warm_up(environment: Environment) -> None:

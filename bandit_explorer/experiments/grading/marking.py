@@ -9,10 +9,9 @@ from typing import Any
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.grading import hosted_work, messages
 from bandit_explorer.experiments.grading.gradebook import Grade, Status
-from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck
+from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck, WrongPull
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -87,7 +86,7 @@ def mark(
     with launcher.host(_slow_libraries(policy), lambda: progress(0)) as host:
         try:
             policy = _with_arguments(policy, assignment.arguments, host, lambda: progress(0))
-            standing, departure = _play_and_judge(policy, assignment, host, progress)
+            standing, wrong_pull = _play_and_judge(policy, assignment, host, progress)
         except Stopped as error:
             status = Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR
             message = messages.of_stop(policy, host.position, error.problem)
@@ -98,7 +97,7 @@ def mark(
             status = Status.ERROR
             message = messages.of_error(error, submission)
         else:
-            return _finished(submission, policy, assignment, standing, departure)
+            return _finished(submission, policy, assignment, standing, wrong_pull)
         run = max(host.position.run, 1)
         return Grade(submission.name, status, message=message, policy=policy, failed_run=run)
 
@@ -123,11 +122,11 @@ def _with_arguments(
 
 def _play_and_judge(
     policy: PythonPolicy, assignment: Assignment, host: ConfinedHost, progress: Progress
-) -> tuple[Standing, Departure | None]:
+) -> tuple[Standing, WrongPull | None]:
     scenario = assignment.scenario
     reference = None if assignment.position is None else scenario.policies[assignment.position]
     total = MEASURE.new_total(policy, scenario.environment)
-    departure = None
+    wrong_pull = None
     judging_ends = math.inf
 
     def while_playing() -> None:
@@ -148,9 +147,9 @@ def _play_and_judge(
         )
         total.add(reading)
         if found is not None:
-            departure = found
+            wrong_pull = found
             reference = None  # Only the first departure is wanted.
-    return total.result(), departure
+    return total.result(), wrong_pull
 
 
 def _finished(
@@ -158,21 +157,24 @@ def _finished(
     policy: PythonPolicy,
     assignment: Assignment,
     standing: Standing,
-    departure: Departure | None,
+    wrong_pull: WrongPull | None,
 ) -> Grade:
     """The grade of a submission that has played every run."""
-    status = Status.OK
-    message = ""
-    if departure is not None:
-        assert assignment.position is not None
-        status = Status.DEPARTS
-        message = messages.of_departure(departure, assignment.scenario, assignment.position)
-    return Grade(
+    grade = Grade(
         submission.name,
-        status,
+        Status.OK,
         regret_mean=standing.regret_mean,
         regret_se=standing.regret_se,
-        departure=departure,
-        message=message,
         policy=policy,
+    )
+    if wrong_pull is None:
+        return grade
+    assert assignment.position is not None
+    departure, right_numbers = wrong_pull
+    return replace(
+        grade,
+        status=Status.DEPARTS,
+        departure=departure,
+        right_numbers=right_numbers,
+        message=messages.of_departure(departure, assignment.scenario, assignment.position),
     )
