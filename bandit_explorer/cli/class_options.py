@@ -3,26 +3,29 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_TEXT
 from bandit_explorer.cli.flags import Add
+from bandit_explorer.cli.output import tell
+from bandit_explorer.io.document_scenarios import Document, classes_in
 from bandit_explorer.model.class_code.arguments import ArgumentsTable, read_argument
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.class_run import share_out
+from bandit_explorer.simulation.class_run import share_out, what_is_recognised
 
 _METHOD_HELP = {
     "setup": "a method of that class to call before round 1",
-    "choose": "the method of that class that gives an arm (choose)",
-    "update": "the method of that class that is told the reward (update)",
+    "choose": "the method of that class that gives an arm, if its name is unusual",
+    "update": "the method of that class that is told the reward, if its name is unusual",
 }
 
 
 def class_options(add: Add) -> None:
     """Add --python, and the options that say how its classes are made and called."""
-    about = "add a class as a policy, and allow that class alone"
+    about = "add a class from a .py file or a notebook as a policy, and allow that class alone"
     add("--python", action="append", default=[], metavar="FILE[:CLASS]", help=about)
     about = 'a value for each such class that takes it; "K" is the arms, and "T" the horizon'
     add("--argument", action="append", default=[], metavar="NAME=VALUE", help=about)
@@ -44,6 +47,14 @@ def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
         with inside("--argument"):
             policies = share_out(arguments, policies)
     return [replace(policy, name=policy.class_name[:MAX_TEXT]) for policy in policies]
+
+
+def say_what_is_recognised(document: Document) -> None:
+    """Tell on standard error how each of the document's classes is read, where that is not plain."""
+    policies = {file_and_class(policy): policy for policy in classes_in(document)}
+    for policy in policies.values():
+        if sentences := what_is_recognised(policy):
+            tell(f"{Path(policy.file).name}:{policy.own_title}: {sentences}")
 
 
 def file_and_class(policy: PythonPolicy) -> tuple[str, str]:

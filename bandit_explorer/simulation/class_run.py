@@ -21,7 +21,7 @@ class ClassEngine(OneRunEngine):
 
     def play(self, report: Report) -> Trace:
         from bandit_explorer.simulation.hosted.indices import indices_of
-        from bandit_explorer.simulation.hosted.player import choices_of
+        from bandit_explorer.simulation.hosted.player import choices_and_remarks_of
 
         policy = self._policy
         tape = self._tape
@@ -29,12 +29,24 @@ class ClassEngine(OneRunEngine):
             raise BanditError(f"{policy.held_back}; if you trust it, allow it (allow_code=True)")
         sent = policy.as_it_stands()  # The indices may be asked for much later.
         luck = tape.declared, tape.seed, tape.run
-        choices = isolation.call(choices_of, sent, report, luck)
+        choices, recognised = isolation.call(choices_and_remarks_of, sent, report, luck)
 
         def recorder(report: Report) -> Floats:
             return isolation.call(indices_of, sent, report, luck, choices)
 
-        return Trace(policy, tape, choices, recorder=recorder)
+        trace = Trace(policy, tape, choices, recorder=recorder)
+        trace.recognised = recognised
+        return trace
+
+
+def what_is_recognised(policy: PythonPolicy) -> str:
+    """Sentences on how a class is read; empty if it has the manual's own form, or cannot load."""
+    from bandit_explorer.simulation.hosted.player import recognised_in
+
+    try:
+        return isolation.call(recognised_in, policy.as_it_stands(), no_report)
+    except BanditError:  # Its run will say why, and in which policy.
+        return ""
 
 
 def share_out(arguments: dict[str, object], policies: list[PythonPolicy]) -> list[PythonPolicy]:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.model.class_code.method_question import MethodQuestion
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.engines import follow, play_alone
@@ -118,6 +119,10 @@ def _play_or_give_notice(
     try:
         trace = play_policy(policy, tape, report)
         trace.record(report)  # A user's class may fail only when it is asked for its indices.
+    except MethodQuestion as question:
+        trace = Trace.unplayed(policy, tape, f"{question.words}? Answer on its card.")
+        trace.question = question.with_traceback(None)
+        return trace
     except BanditError as error:
         notice = error.problem if error.problem.endswith("?") else f"{error.problem}."
         return Trace.unplayed(policy, tape, notice)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.model.bandit.contexts.arrivals import Seen
 from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.class_code.method_question import MethodQuestion
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.policy import Policy
@@ -58,6 +59,8 @@ class Trace(PlayedRun):
         """
         super().__init__(policy, tape, choices)
         self.notice = ""  # why the policy did not play, if it did not
+        self.question: MethodQuestion | None = None  # Its answer would let a user's class play.
+        self.recognised = ""  # These sentences say how a user's class was read.
         self.initial_pulls = policy.initial_pulls(self.problem)
         self.checkpoints = checkpoints
         self._replay: Replay | None = None

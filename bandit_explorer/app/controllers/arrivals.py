@@ -15,6 +15,7 @@ from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
 from bandit_explorer.io.tables.limits import is_table
+from bandit_explorer.model.class_code import user_code
 from bandit_explorer.widgets.messages import Button
 
 _DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
@@ -101,7 +102,7 @@ class Arrivals:
         """
         if QApplication.activeModalWidget():
             QTimer.singleShot(_DIALOG_POLL_MS, self._window, partial(self.take_file, path))
-        elif path.suffix.lower() == ".py":
+        elif path.suffix.lower() in user_code.SUFFIXES:
             self._classes.offer(path)
         else:
             self._documents.open(path)

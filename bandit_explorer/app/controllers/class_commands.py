@@ -22,6 +22,7 @@ from bandit_explorer.widgets.messages import Button
 from bandit_explorer.widgets.progress import run_with_progress
 
 _FILE_FILTER = "Python files (*.py)"
+_CODE_FILTER = "Python files and notebooks (*.py *.ipynb)"
 _STARTER = class_file.STARTER.encode()
 _PATHS_A_QUESTION = 8  # With more, a path might be allowed without being seen.
 _SHORT_TOAST_MS = 1500
@@ -76,7 +77,7 @@ class ClassCommands(QObject):
         """Add a class from a file that the lecturer chooses."""
         title = "Open and run a Python class"
         folder = self._documents.folder
-        if path := messages.choose_file(self._window, title, folder, _FILE_FILTER, saving=False):
+        if path := messages.choose_file(self._window, title, folder, _CODE_FILTER, saving=False):
             self.add_from(path)
 
     def offer(self, path: Path) -> None:

@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,16 +10,54 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.arguments_editor import ArgumentsEditor
 from bandit_explorer.app.panels.policy_card import PolicyCard
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.experiments import check
+from bandit_explorer.model.class_code.method_question import MOST_OFFERED, MethodQuestion
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import MUTED, Note, link_button, literal, text_button
+
+
+class MethodAnswers(QWidget):
+    """A button for each method that a question offers. It is hidden while there is no question.
+
+    Args:
+        answer: Is called with the role that was asked about, and the method that was clicked.
+    """
+
+    def __init__(self, answer: Callable[[str, str], None]) -> None:
+        super().__init__()
+        self._answer = answer
+        self._question: MethodQuestion | None = None
+        self.buttons: list[QToolButton] = []
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for position in range(MOST_OFFERED):
+            button = text_button("Method", "Use this method", partial(self._on_click, position))
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            column.addWidget(button)
+            self.buttons.append(button)
+        self.hide()
+
+    def offer(self, question: MethodQuestion | None) -> None:
+        self._question = question
+        methods = question.methods if question else ()
+        for button, method in zip(self.buttons, methods, strict=False):
+            button.setText(f"{method}()")
+            button.setAccessibleName(button.text())
+        for position, button in enumerate(self.buttons):
+            button.setVisible(position < len(methods))
+        self.setVisible(bool(methods))
+
+    def _on_click(self, position: int) -> None:
+        if self._question:
+            self._answer(self._question.role, self._question.methods[position])
 
 
 class ClassCard(PolicyCard):
@@ -50,6 +88,11 @@ class ClassCard(PolicyCard):
         self._column.insertLayout(self._column.indexOf(self._commands), row)
         self.arguments = ArgumentsEditor(self._set_arguments, session)
         self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
+        self.recognised = Note(MUTED)
+        self._column.insertWidget(self._column.indexOf(self.place) + 1, self.recognised)
+        self.answers = MethodAnswers(self._name_method)
+        self._column.insertWidget(self._column.indexOf(self.fault) + 1, self.answers)
+        session.coordinator.run_arrived.connect(self._show_reading)
         session.coordinator.experiment_worker.changed.connect(self._show_fault)
 
     def refresh(self, theme: Theme) -> None:
@@ -59,6 +102,7 @@ class ClassCard(PolicyCard):
             self.fault.say(f"{policy.held_back}.")
         self._fault_of_this_run = self.fault.text()
         self._show_fault()
+        self._show_reading()
         self.arguments.display(policy.arguments)
         self.place.say(_origin_of(policy))
         self.place.setToolTip(html.escape(policy.file))
@@ -77,6 +121,24 @@ class ClassCard(PolicyCard):
 
     def _set_arguments(self, what: str, arguments: Mapping[str, Any]) -> None:
         self._replace_policy(what, replace(self._class(), arguments=arguments))
+
+    def _name_method(self, role: str, method: str) -> None:
+        self._replace_policy("method", self._class().with_setting(role, method), gesture=False)
+
+    def _show_reading(self) -> None:
+        """Show what the newest run recognised in the class, or the question that stopped it."""
+        run = self._session.coordinator.newest_run
+        policies = self._session.scenario.policies
+        if run is None or self._position >= len(policies):
+            return
+        # While the run of an edit is awaited, the words stay, so that a slider does not jump.
+        for trace in run.traces:
+            if trace.policy == policies[self._position]:
+                self.recognised.say(trace.recognised)
+                self.answers.offer(trace.question)
+                if trace.question:
+                    self._fault_of_this_run = f"{trace.question.words}?"
+                    self._show_fault()
 
     def _show_fault(self) -> None:
         """Show the class's error in the run on screen, or else its error in many runs."""

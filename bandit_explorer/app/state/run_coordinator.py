@@ -37,6 +37,7 @@ class RunCoordinator(QObject):
         self.run_worker.failed.connect(self._on_failed)
         self.experiment_worker = ExperimentWorker(self, disk)
         self.last_run: Run | None = None  # It may belong to the scene before the present one.
+        self.newest_run: Run | None = None  # This is kept even while the last good one is shown.
         self.faults: dict[Policy, str] = {}  # This says why each policy failed in the newest run.
         self.shows_last_good_run = False  # An earlier run is shown in place of that newest one.
         self._ghost_run: Run | None = None
@@ -102,6 +103,7 @@ class RunCoordinator(QObject):
             return
         is_first = self._is_opening
         self._answered_request = request
+        self.newest_run = runs.shown
         self.shows_last_good_run = not is_first and self._prefers_last_run_to(runs.shown)
         if not self.shows_last_good_run:
             self.last_run = runs.shown

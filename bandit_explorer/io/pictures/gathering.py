@@ -13,7 +13,7 @@ from bandit_explorer.io import document_file, document_scenarios
 from bandit_explorer.io.pictures import store
 from bandit_explorer.io.pictures.lesson_pictures import relocated
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.class_code.user_code import CodeFiles
+from bandit_explorer.model.class_code.user_code import SUFFIXES, CodeFiles
 from bandit_explorer.model.scenario import Scenario
 
 
@@ -79,7 +79,7 @@ def _with_classes_copied(lesson: Lesson, folder: Path) -> Lesson:
         root = os.path.commonpath([Path(path).parent for path in texts])
         for path, text in texts.items():
             # Otherwise a lesson could name any private file as its class, to have it handed on.
-            if Path(path).suffix.lower() != ".py":
+            if Path(path).suffix.lower() not in SUFFIXES:
                 raise BanditError("is named as Python code, but does not end in .py", file=path)
             copy = target / Path(path).relative_to(root)
             with explaining(copy):

@@ -3,7 +3,7 @@
 import ast
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import read_bytes
 from bandit_explorer.model.class_code.installed import is_installed
-from bandit_explorer.model.class_code.outline import parse_quietly
+from bandit_explorer.model.class_code.outline import NOT_PYTHON, parse_quietly
 
 _MOST_HELPERS = 500
 _IMPORTING_FUNCTIONS = ("import_module", "__import__")
@@ -128,7 +128,7 @@ def _parsed(text: bytes) -> ast.Module:
     """A file's tree. It is empty if the file is no Python, which its run will explain."""
     try:
         return parse_quietly(text)
-    except (SyntaxError, ValueError, RecursionError):
+    except NOT_PYTHON:
         return ast.Module([], [])
 
 
@@ -147,6 +147,13 @@ def _imports(tree: ast.Module) -> Iterator[Import]:
                 parts = tuple(name.split("."))
                 if all(map(str.isidentifier, parts)):
                     yield Import(0, parts)
+
+
+def tries_a_helper(texts: Iterable[bytes], helpers: frozenset[str]) -> bool:
+    """Whether any of the texts imports one of the `helpers` within a `try`."""
+    nodes = (node for text in texts for node in ast.walk(_parsed(text)))
+    tried = [ast.Module(node.body, []) for node in nodes if isinstance(node, ast.Try)]
+    return any(level or parts[0] in helpers for each in tried for level, parts in _imports(each))
 
 
 def _added_to_path(file: Path, tree: ast.Module) -> list[Path]:

@@ -1,22 +1,27 @@
 """Which classes of a file are policies, as far as reading it can tell."""
 
 import ast
-import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from enum import IntEnum
 from functools import lru_cache
 
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.conventions import CHOOSING, LEARNING, PLAIN_REWARD
 
-# These match what people call the two methods. They help to find a policy, and to suggest a name.
-CHOOSING = re.compile(
-    r"(?i)(choose|choice|select|pick|pull|play|act|decide|give_?pull|get_?a[rc])\w*"
-)
-LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|\w*reward)\w*")
-# This matches what people call the parameter that takes a round's context.
-CONTEXT = re.compile(r"(?i)context(_?(vec|vector|t))?|ctx|x|x_?t")
+# Parsing raises one of these for a text that is no Python, or is nested too deeply.
+NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 _KEPT_FILES = 32
+
+
+class Likeness(IntEnum):
+    """How surely a class is the policy that is wanted. The surest is the greatest."""
+
+    NONE = 0
+    CHOOSES_OR_LEARNS = 1
+    HAS_BOTH_NAMES = 2
+    CHOOSES_AND_LEARNS = 3
+    NAMED = 4  # The user has named the class, or its method that chooses.
 
 
 def parse_quietly(text: bytes) -> ast.Module:
@@ -25,75 +30,71 @@ def parse_quietly(text: bytes) -> ast.Module:
         return ast.parse(text)
 
 
-def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str]:
-    """The classes at the top level of a file that are most likely to be policies.
+def likenesses(text: bytes, helpers: Iterable[bytes], choose: str) -> dict[str, Likeness]:
+    """How much each class at the top level of a file is like a policy.
 
     Args:
-        text: The file.
+        text: The file. If it is no Python, one of `NOT_PYTHON` is raised.
         helpers: The files that it imports, which may hold base classes.
         choose: The name that the method which chooses an arm should have.
     """
-    try:
-        classes = _classes(text)
-    except (SyntaxError, ValueError, RecursionError) as error:
-        raise BanditError(f"is not valid Python: {error}".replace("<unknown>, ", "")) from None
-    if not classes:
-        raise BanditError("defines no class")
-    inherited: dict[str, ast.ClassDef] = {}
-    for helper in helpers:
-        with suppress(SyntaxError, ValueError, RecursionError):
-            inherited |= _classes(helper)
-    known = inherited | classes
+    own = _classes(text)
+    known = _all_classes((*helpers, text))
+    return {each.name: _likeness(list(_methods(each.name, known)), choose) for each in own}
 
-    def having(is_wanted: Callable[[str], object]) -> list[str]:
-        """The classes that have a method with a wanted name."""
-        return [
-            name
-            for name in classes
-            if any(is_wanted(method.name) for method in _methods(name, known, set()))
-        ]
 
-    exact = having(lambda method: method == choose)
-    choosing = having(CHOOSING.fullmatch)
-    learning = having(LEARNING.fullmatch)
-    both = [name for name in choosing if name in learning]
-    for candidates in (exact, both, choosing):  # The surest sign comes first.
-        if candidates:
-            return candidates
-    return list(classes)
+def _likeness(methods: list[ast.FunctionDef], choose: str) -> Likeness:
+    # A base class leaves the choosing to its subclasses, but a policy may well learn nothing.
+    written = [each.name for each in methods if not all(map(_does_nothing, each.body))]
+    if choose != "choose" and choose in written:
+        return Likeness.NAMED
+    chooses = any(map(CHOOSING.fullmatch, written))
+    learns = any(PLAIN_REWARD.fullmatch(name) for each in methods for name in _parameters(each))
+    if "choose" in written or (chooses and learns):
+        return Likeness.CHOOSES_AND_LEARNS
+    if chooses and any(LEARNING.fullmatch(each.name) for each in methods):
+        return Likeness.HAS_BOTH_NAMES
+    return Likeness.CHOOSES_OR_LEARNS if chooses or learns else Likeness.NONE
 
 
 @lru_cache(maxsize=_KEPT_FILES)
-def takes_context(texts: tuple[bytes, ...], class_name: str, choose: str) -> bool:
-    """Whether a class's method `choose` has a parameter for the context. Later texts win."""
-    known: dict[str, ast.ClassDef] = {}
+def methods_of(texts: tuple[bytes, ...], class_name: str) -> dict[str, list[str]]:
+    """The names of the parameters of each of a class's methods. Later texts win."""
+    parameters: dict[str, list[str]] = {}
+    for method in _methods(class_name, _all_classes(texts)):
+        parameters.setdefault(method.name, _parameters(method))
+    return parameters
+
+
+def _parameters(method: ast.FunctionDef) -> list[str]:
+    return [each.arg for each in ast.walk(method.args) if isinstance(each, ast.arg)]
+
+
+def _all_classes(texts: Iterable[bytes]) -> list[ast.ClassDef]:
+    classes = []
     for text in texts:
-        with suppress(SyntaxError, ValueError, RecursionError):
-            known |= _classes(text)
-    for method in _methods(class_name, known, set()):
-        if method.name == choose:
-            parameters = [each for each in ast.walk(method.args) if isinstance(each, ast.arg)]
-            return any(CONTEXT.fullmatch(each.arg) for each in parameters)
-    return False
+        with suppress(*NOT_PYTHON):
+            classes += _classes(text)
+    return classes
 
 
-def _classes(text: bytes) -> dict[str, ast.ClassDef]:
-    return {node.name: node for node in parse_quietly(text).body if isinstance(node, ast.ClassDef)}
+def _classes(text: bytes) -> list[ast.ClassDef]:
+    return [node for node in parse_quietly(text).body if isinstance(node, ast.ClassDef)]
 
 
-def _methods(
-    name: str, known: dict[str, ast.ClassDef], seen: set[str]
-) -> Iterator[ast.FunctionDef]:
-    """The methods of a class and of its bases, less those that are left for a subclass to write."""
-    if name in seen or name not in known:
-        return
-    seen.add(name)
-    for node in known[name].body:
-        if isinstance(node, ast.FunctionDef) and not all(map(_does_nothing, node.body)):
-            yield node
-    for base in known[name].bases:
-        base_name = ast.unparse(base).split(".")[-1]
-        yield from _methods(base_name, known, seen)
+def _methods(name: str, known: list[ast.ClassDef]) -> Iterator[ast.FunctionDef]:
+    """The methods of the last class of this name, and then those of its bases."""
+    unvisited = list(known)
+    waiting = [name]
+    while waiting:
+        wanted = waiting.pop(0)
+        versions = [each for each in unvisited if each.name == wanted]
+        if not versions:
+            continue
+        latest = versions[-1]
+        unvisited.remove(latest)  # In a notebook, `class A(A)` extends the version before.
+        yield from (node for node in latest.body if isinstance(node, ast.FunctionDef))
+        waiting += [ast.unparse(base).split(".")[-1] for base in latest.bases]
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import read_bytes
+from bandit_explorer.model.class_code import notebook, outline
 from bandit_explorer.model.class_code.helpers import Layout, layout_of
-from bandit_explorer.model.class_code.outline import CONTEXT, policy_names, takes_context
+from bandit_explorer.model.class_code.outline import Likeness
 
+SUFFIXES = (".py", notebook.SUFFIX)
 _MOST_CLASSES_LISTED = 12
 
 
@@ -27,32 +29,63 @@ class CodeFiles:
     text: bytes = field(compare=False, repr=False)
     layout: Layout = field(compare=False, repr=False)
     saved: str = field(compare=False)  # This time of day tells two versions apart.
+    cells: notebook.Cells | None = field(compare=False, repr=False)  # Only a notebook has them.
 
     @classmethod
     def read(cls, path: str) -> "CodeFiles":
         """Read the file at `path`, and the user's own modules that it imports."""
         if Path(path).exists() and not Path(path).is_file():
             raise BanditError("is not an ordinary file", file=path)
-        text = read_bytes(path)
-        layout = layout_of(Path(path), text)
-        all_texts = text, sorted(layout.helpers.items())
+        if path.lower().endswith(notebook.SUFFIX):
+            text = read_bytes(path, notebook.MOST_BYTES)
+            with inside(file=path):
+                cells = notebook.read_cells(text)
+        else:
+            text = read_bytes(path)
+            cells = None
+        source = cells.source if cells else text
+        layout = layout_of(Path(path), source)
+        all_texts = source, sorted(layout.helpers.items())
         digest = hashlib.sha256(repr(all_texts).encode()).hexdigest()
         latest = max(map(_saved_at, (path, *layout.helpers)))
-        return cls(path, digest, text, layout, time.strftime("%H:%M:%S", time.localtime(latest)))
+        saved = time.strftime("%H:%M:%S", time.localtime(latest))
+        return cls(path, digest, text, layout, saved, cells)
+
+    @property
+    def source(self) -> bytes:
+        """The file's Python, which for a notebook is that of its cells."""
+        return self.cells.source if self.cells else self.text
+
+    def place(self, line: int) -> str:
+        """Words that find a line of `source` in the file."""
+        return self.cells.place(line) if self.cells else f"line {line}"
 
     @property
     def texts(self) -> dict[str, bytes]:
         """The text of the file and of each helper, by its path."""
         return {self.path: self.text, **self.layout.helpers}
 
-    def policy_names(self, choose: str = "choose") -> list[str]:
-        """The file's classes that seem to be policies."""
-        with inside(file=self.path):
-            return policy_names(self.text, self.layout.helpers.values(), choose)
+    def likenesses(self, choose: str) -> dict[str, Likeness]:
+        """How much each of the file's classes is like a policy."""
+        try:
+            return outline.likenesses(self.source, self.layout.helpers.values(), choose)
+        except SyntaxError as error:
+            problem = f"{error.msg} ({self.place(error.lineno or 1)})"
+        except outline.NOT_PYTHON as error:
+            problem = str(error) or "it is nested too deeply"
+        raise BanditError(f"is not valid Python: {problem}", file=self.path)
 
-    def takes_context(self, class_name: str, choose: str) -> bool:
-        """Whether the method `choose` of one of its classes has a parameter for the context."""
-        return takes_context((*self.layout.helpers.values(), self.text), class_name, choose)
+    def policy_names(self, choose: str = "choose") -> list[str]:
+        """The file's classes that are most like policies."""
+        classes = self.likenesses(choose)
+        if not classes:
+            raise BanditError("defines no class", file=self.path)
+        best = max(classes.values())
+        return [name for name, likeness in classes.items() if likeness == best]
+
+    def methods_of(self, class_name: str) -> dict[str, list[str]]:
+        """The names of the parameters of each method of one of its classes."""
+        return outline.methods_of((*self.layout.helpers.values(), self.source), class_name)
 
     def only_policy(self, choose: str) -> str:
         """The name of the file's one policy, for a user who has named no class."""
@@ -95,12 +128,10 @@ class LiveClass:
         is_own = is_there and self.cls.__module__ != "__main__" and file.endswith(".py")
         return file if is_own else ""
 
-    def takes_context(self, class_name: str, choose: str) -> bool:
-        """Whether the class's method `choose` has a parameter for the context."""
-        method = getattr(self.cls, choose, None)
-        if not inspect.isfunction(method):
-            return False
-        return any(map(CONTEXT.fullmatch, inspect.signature(method).parameters))
+    def methods_of(self, class_name: str) -> dict[str, list[str]]:
+        """The names of the parameters of each of the class's methods."""
+        methods = inspect.getmembers(self.cls, inspect.isfunction)
+        return {name: list(inspect.signature(method).parameters) for name, method in methods}
 
     def copied(self) -> CopiedClass:
         # This loads cloudpickle, which most uses of the app never need.

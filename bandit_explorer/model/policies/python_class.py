@@ -18,7 +18,9 @@ from bandit_explorer.model.class_code.arguments import (
     OtherArgument,
     has_slider,
 )
-from bandit_explorer.model.class_code.user_code import Code, CodeFiles, Halted, LiveClass
+from bandit_explorer.model.class_code.conventions import CHOOSING, CONTEXT
+from bandit_explorer.model.class_code.submission import policy_in
+from bandit_explorer.model.class_code.user_code import SUFFIXES, Code, CodeFiles, Halted, LiveClass
 from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
 from bandit_explorer.model.policy_base.explanation import (
@@ -76,6 +78,7 @@ class PythonPolicy(Policy):
 
     The class need not be named if its file has only one policy. `arguments` go to its constructor
     by name. `choose` and `update` name its methods, and `setup` one to call before round 1.
+    They are needed only if the methods have unusual names. The file may be a notebook.
 
     One that is read from a scenario has no `code`, and so is held back, until the user allows it.
     What its `indices` method gave in a run is that run's state.
@@ -83,7 +86,7 @@ class PythonPolicy(Policy):
 
     kind = "python"
     title = "Python class"
-    summary = "A class of your own, with the methods choose and update."
+    summary = "A class of your own, which chooses arms and is told their rewards."
     index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
     has_lower_end = False
@@ -131,6 +134,20 @@ class PythonPolicy(Policy):
             self._set(code=CodeFiles.read(self.file))
         if not self.class_name:
             self._name_the_only_class(must_succeed=is_path)
+
+    @classmethod
+    def in_submission(
+        cls, path: str | os.PathLike[str], *, class_name: str = "", **settings: Any
+    ) -> Self:
+        """The one policy in a student's file, notebook or folder. It may run, but has not yet.
+
+        Args:
+            path: The submission.
+            class_name: The class to take if the submission has several policies.
+            settings: Other fields of the policy, such as `arguments` and `choose`.
+        """
+        code, found = policy_in(Path(path), settings.get("choose", cls.choose), class_name)
+        return cls(code, file=code.path, class_name=found, **settings)
 
     def _name_the_only_class(self, *, must_succeed: bool) -> None:
         """Take the name of the only policy in the file.
@@ -216,9 +233,16 @@ class PythonPolicy(Policy):
 
     @property
     def uses_context(self) -> bool:
+        methods = self._methods
+        choosing = [self.choose] if self.choose in methods else filter(CHOOSING.fullmatch, methods)
+        return any(CONTEXT.fullmatch(name) for method in choosing for name in methods[method])
+
+    @property
+    def _methods(self) -> dict[str, list[str]]:
+        """The names of the parameters of each of the class's methods, if it is not held back."""
         if isinstance(self.code, CodeFiles | LiveClass):
-            return self.code.takes_context(self.class_name, self.choose)
-        return False
+            return self.code.methods_of(self.class_name)
+        return {}
 
     def initial_pulls(self, problem: Problem) -> int:
         return 0
@@ -239,7 +263,9 @@ class PythonPolicy(Policy):
 
     def explain(self, context: ExplainContext) -> Explanation:
         indices = context.state.indices
-        method = f"{self.class_name}.{self.choose}()"
+        method = self.class_name
+        if self.choose in self._methods:  # Otherwise only a run finds the method's name.
+            method += f".{self.choose}()"
         picks = f"{method} gives {context.chosen}: {context.name()}"
         if np.isnan(indices).any():
             return Explanation(f"{method} will pick an arm", picks, ends_on_arm=True)
@@ -263,10 +289,8 @@ class PythonPolicy(Policy):
 def _file_and_class(words: str) -> tuple[str, str]:
     """The two parts of `FILE[:CLASS]`. A path may have a colon of its own, as on Windows."""
     file, _, class_name = words.rpartition(":")
-    if ".ipynb" in (Path(words).suffix, Path(file).suffix):
-        raise BanditError("a notebook cannot be played; copy its class into a .py file")
     if file and class_name.strip().isidentifier():
         return file, class_name
-    if not words.lower().endswith(".py"):
+    if not words.lower().endswith(SUFFIXES):
         raise BanditError(f"{quoted(words)} names no class; write mine.py, or mine.py:Mine")
     return words, ""

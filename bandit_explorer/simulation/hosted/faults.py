@@ -58,7 +58,11 @@ def explained(
 def _where(place: Place | None, policy: PythonPolicy) -> str:
     file, line = (policy.file, 0) if place is None else place
     name = Path(file).name or policy.class_name  # A script's class has no file.
-    return f"{name}, line {line}" if line else name
+    if not line:
+        return name
+    if isinstance(policy.code, CodeFiles) and file == policy.code.path:
+        return f"{name}, {policy.code.place(line)}"
+    return f"{name}, line {line}"
 
 
 def _when(run: int, round: int) -> str:

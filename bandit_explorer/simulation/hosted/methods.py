@@ -6,9 +6,10 @@ from typing import Any
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.simulation.hosted.making import Sizes
+from bandit_explorer.simulation.hosted.bytecode import ignores
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
+    Sizes,
     doubt,
     is_required,
     linear_among,
@@ -55,6 +56,7 @@ class Methods:
         """A method such as `choose` or `indices`, as a function that takes no arguments."""
         parameters = named_parameters(method)
         meanings = _circumstances(parameters) | self._linear_meanings(parameters)
+        meanings |= _unread(method, parameters, meanings)
         if unknown := _unfilled(parameters, meanings):
             self._refuse_absent_context(name, unknown)
             raise BanditError(
@@ -67,7 +69,7 @@ class Methods:
 
     def with_arm_and_reward(
         self, name: str, method: Callable[..., Any]
-    ) -> Callable[[int, float], Any]:
+    ) -> Callable[[Any, Any], Any]:
         """The method that learns, as a function that takes the arm and the reward."""
         parameters = named_parameters(method)
         if not parameters and all_parameters(method):  # It takes `*args`.
@@ -76,6 +78,7 @@ class Methods:
         meanings |= _meanings_for_update([each for each in parameters if each.name not in meanings])
         if Meaning.REWARD not in meanings.values():  # In `update(arm, x)`, x is the reward.
             meanings = _meanings_for_update(parameters)
+        meanings |= _unread(method, parameters, meanings)
         remedy = f"Write it as {name}(self, arm, reward)"
         if unknown := _unfilled(parameters, meanings):
             self._refuse_absent_context(name, unknown)
@@ -88,11 +91,26 @@ class Methods:
         if len(meanings) == len(_PULL) and by_position[: len(_PULL)] == _PULL:
             return method  # It already has the usual form, so no round pays for a wrapper.
 
-        def tell(arm: int, reward: float) -> None:
+        def tell(arm: int | None, reward: float | None) -> Any:
             pull = {Meaning.ARM: arm, Meaning.REWARD: reward}
-            call_by_name(method, parameters, self._values(meanings, pull))
+            return call_by_name(method, parameters, self._values(meanings, pull))
 
         return tell
+
+    def in_one_step(
+        self, name: str, method: Callable[..., Any]
+    ) -> tuple[Callable[[], Any], Callable[[int, float], None]]:
+        """A method that learns and chooses, as a function that chooses and one that is told.
+
+        It gets the last round's arm and reward, which in round 1 are None.
+        """
+        step = self.with_arm_and_reward(name, method)
+        last_pull: list[float | None] = [None, None]
+
+        def tell(arm: int, reward: float) -> None:
+            last_pull[:] = arm, reward
+
+        return lambda: step(*last_pull), tell
 
     def _linear_meanings(self, parameters: Sequence[Parameter]) -> Meanings:
         """The parameters that are for the context or the arms' features, if the run has them."""
@@ -109,11 +127,46 @@ class Methods:
                 "Give it one, or write context=None"
             )
 
-    def _values(self, meanings: Meanings, pull: Mapping[Meaning, float]) -> dict[str, Any]:
-        known = {**self._sizes, Meaning.ROUND: self._round(), **pull}
+    def _values(self, meanings: Meanings, pull: Mapping[Meaning, Any]) -> dict[str, Any]:
+        known = {**self._sizes, Meaning.ROUND: self._round(), Meaning.NOTHING: None, **pull}
         if self._context and Meaning.CONTEXT in meanings.values():
             known[Meaning.CONTEXT] = self._context(self._round())
         return {name: known[meaning] for name, meaning in meanings.items()}
+
+
+def can_be_called(parameters: Sequence[Parameter], *, with_a_pull: bool) -> bool:
+    """Whether some run could fill a method's parameters, with or without an arm and a reward."""
+    others = [each for each in parameters if not names_the_context(each)]
+    if with_a_pull:
+        return not _unfilled(others, _meanings_for_update(others))
+    return not _unfilled(others, _circumstances(others))
+
+
+def reward_parameter(parameters: Sequence[Parameter]) -> Parameter | None:
+    """The parameter that would get the reward, if the method were told a pull."""
+    meanings = _meanings_for_update(parameters)
+    return next((each for each in parameters if meanings.get(each.name) is Meaning.REWARD), None)
+
+
+def guesses(method: object, parameters: Sequence[Parameter], *, learns: bool) -> Meanings:
+    """Those meanings of a method's parameters that their names do not settle."""
+    parameters = [each for each in parameters if each.name != "context"]
+    meanings = _meanings_for_update(parameters) if learns else _circumstances(parameters)
+    unsure = {
+        each.name: meanings[each.name]
+        for each in parameters
+        if meanings.get(each.name) in _PULL and says_nothing(each)
+    }
+    # A class may count its rounds from 0.
+    rounds = {name: meaning for name, meaning in meanings.items() if meaning is Meaning.ROUND}
+    others = [each for each in parameters if not names_the_context(each)]
+    return unsure | rounds | _unread(method, others, meanings)
+
+
+def _unread(method: object, parameters: Sequence[Parameter], meanings: Meanings) -> Meanings:
+    """The parameters, such as a `state`, that need a value but are never read."""
+    unfilled = _unfilled(parameters, meanings)
+    return {each.name: Meaning.NOTHING for each in unfilled if ignores(method, each.name)}
 
 
 def _circumstances(parameters: Sequence[Parameter]) -> Meanings:

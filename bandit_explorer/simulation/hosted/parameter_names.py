@@ -2,13 +2,14 @@
 
 import numbers
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from inspect import Parameter
+from typing import Any
 
 import numpy as np
 
-from bandit_explorer.model.class_code.outline import CONTEXT
+from bandit_explorer.model.class_code.conventions import ARM_WORDS, CONTEXT
 
 
 class Meaning(Enum):
@@ -18,10 +19,15 @@ class Meaning(Enum):
     HORIZON = "the horizon"
     ARM = "the arm"
     REWARD = "the reward"
-    ROUND = "the round"
+    ROUND = "the round, from 1"
     CONTEXT = "the round's context"
     FEATURES = "the arms' features"
     DIMENSION = "the length of the features or of the context"
+    NOTHING = "None, since the method never reads it"
+
+
+# It holds the number of arms and the horizon; and the arms' features and the dimension, if any.
+Sizes = Mapping[Meaning, Any]
 
 
 def _counts_of(things: str) -> str:
@@ -31,12 +37,13 @@ def _counts_of(things: str) -> str:
 
 
 # These match a name in lower case and without its underscores.
-_ARM_WORDS = "arm|action|bandit|machine|lever|option|choice|variant|ad|slot|item|alternative"
 _ROUND_WORDS = "round|step|timestep|trial|iter|iteration|play"
-_ARMS = re.compile(rf"arms|actions|bandits|karmed|{_counts_of(_ARM_WORDS)}|actionsize|actiondim")
+_ARMS = re.compile(rf"arms|actions|bandits|karmed|{_counts_of(ARM_WORDS)}|actionsize|actiondim")
 _HORIZON = re.compile(rf"(time|max)?horizon(t|n|length)?|tmax|maxt|{_counts_of(_ROUND_WORDS)}")
 _BARE_HORIZON = re.compile(rf"({_ROUND_WORDS})s")
-_ROUND = re.compile(r"(current)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number)?")
+_ROUND = re.compile(
+    r"(current|t)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number|idx|index)?"
+)
 _FEATURES = re.compile(r"(arm|action)?features")
 _DIMENSION = re.compile(
     rf"d|n?dims?|dimensions?|(context|feature)(dim|dimension|size)|{_counts_of('feature')}"
@@ -52,7 +59,7 @@ _REWARD = re.compile(
     r"r|rew|rwd|rewards?|payoff|payout|gain|profit|outcome|result|success|won|win|click"
     r"|value|score|feedback|obs|observation"
 )
-_ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which|({_ARM_WORDS})s?")
+_ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which|({ARM_WORDS})s?")
 _ABOUT_AN_ARM = re.compile(r"mean|count|prob|probability|round|step|time|features?")
 _NOT_GIVEN = re.compile(r"context|features?|state|loss|cost|env|done|info|alpha|epsilon|eta|lr")
 
@@ -127,6 +134,8 @@ def part_of_a_pull(parameter: Parameter) -> Meaning | None:
     """Which of the arm and the reward a parameter of `update` is named for, if either."""
     words = _words(parameter)
     if parameter.name == "K" or words[0] in ("n", "num", "nb", "max", "min"):
+        return None
+    if _ROUND.fullmatch(_squeezed(parameter)):  # `step_index` is no arm.
         return None
     if any(map(_REWARD.fullmatch, words)):
         return Meaning.REWARD

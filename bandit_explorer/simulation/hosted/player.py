@@ -18,11 +18,12 @@ from bandit_explorer.base.errors import quoted
 from bandit_explorer.base.random_streams import Stream, lanes
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted import remarks
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
-from bandit_explorer.simulation.hosted.making import Maker, Sizes
+from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.methods import Methods
-from bandit_explorer.simulation.hosted.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.parameter_names import Meaning, Sizes
 from bandit_explorer.simulation.hosted.printing import heard_once
 from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
@@ -45,17 +46,49 @@ def choices_of(policy: PythonPolicy, report: Report, board: Board, tape_key: Tap
         return player.play(environment.horizon, report, player.choose)
 
 
+def choices_and_remarks_of(
+    policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey
+) -> tuple[Choices, str]:
+    """What `choices_of` gives, and sentences on what was recognised in the class."""
+    environment, _, _ = tape_key
+    with Player(policy, tape_key, board).started() as player:
+        with player.explaining():
+            recognised = remarks.recognised(player.cls, player.maker, policy)
+        return player.play(environment.horizon, report, player.choose), recognised
+
+
 def arguments_taken(
     policy: PythonPolicy, report: Report, board: Board, names: list[str]
 ) -> tuple[list[str], list[str]]:
     """Those of the names that the class takes, and the names of all its parameters."""
-    with fresh_start(policy.code):
+    with _loaded(policy) as cls:
+        maker = Maker(cls, policy)
+        return list(filter(maker.takes, names)), maker.parameter_names
+
+
+def recognised_in(policy: PythonPolicy, report: Report, board: Board) -> str:
+    """Sentences on what is recognised in the class, which is loaded but not played."""
+    with _loaded(policy) as cls:
+        return remarks.recognised(cls, Maker(cls, policy), policy)
+
+
+@contextmanager
+def _loaded(policy: PythonPolicy) -> Iterator[type]:
+    """A block that has the policy's class, and in which a fault is explained."""
+    with fresh_start(policy):
         try:
             with heard_once(policy):  # What the file prints is shown only on its first loading.
-                maker = Maker(load(policy), policy)
+                cls = load(policy)
+            yield cls
         except BaseException as error:
-            raise explained(error, policy, run=1, round=0, hint="") from None
-        return list(filter(maker.takes, names)), maker.parameter_names
+            hint = _hint_on_a_name(error, policy)
+            raise explained(error, policy, run=1, round=0, hint=hint) from None
+
+
+def _hint_on_a_name(error: BaseException, policy: PythonPolicy) -> str:
+    if isinstance(error, NameError) and error.name:
+        return remarks.on_an_unknown_name(error.name, policy)
+    return ""
 
 
 def _sizes_of(environment: Environment) -> Sizes:
@@ -89,8 +122,10 @@ def _context_reader(tape: Tape) -> Callable[[int], Floats] | None:
 
 
 class Player:
-    """One run of a class. Its `object`, `choose` and `methods` exist once it has `started`."""
+    """One run of a class. The attributes that are declared here exist once it has `started`."""
 
+    cls: type
+    maker: Maker
     object: Any
     choose: Choose
     methods: Methods
@@ -100,7 +135,6 @@ class Player:
         self._policy = policy
         self._tape = Tape(*tape_key)
         self._board = board
-        self._maker: Maker | None = None
         self.arm_count = self._tape.environment.arm_count
 
     @property
@@ -116,7 +150,7 @@ class Player:
     def started(self) -> Iterator["Player"]:
         """A block in which the class is loaded and its object made. It leaves no trace."""
         self.round = 0
-        with fresh_start(self._policy.code):
+        with fresh_start(self._policy):
             with self.explaining():
                 self._make_object()
             yield self
@@ -126,16 +160,20 @@ class Player:
         seed = int(lanes(tape.seed, tape.run, Stream.POLICY, 0)[0])
         seed_generators(seed ^ _LOADING)
         with heard_once(policy):
-            cls = load(policy)
+            self.cls = load(policy)
         seed_generators(seed)
         sizes = _sizes_of(tape.environment)
-        self._maker = Maker(cls, policy)
-        self.object = self._maker.make(sizes)
+        self.maker = Maker(self.cls, policy)
+        self.object = self.maker.make(sizes)
         self.methods = Methods(policy.own_title, sizes, lambda: self.round, _context_reader(tape))
-        choose = getattr(self.object, policy.choose)
-        self.choose = self.methods.without_arguments(policy.choose, choose)
-        update = getattr(self.object, policy.update)
-        self._update = self.methods.with_arm_and_reward(policy.update, update)
+        roles = self.maker.roles
+        choose = getattr(self.object, roles.choose)
+        if roles.choose == roles.update:
+            self.choose, self._update = self.methods.in_one_step(roles.choose, choose)
+        else:
+            self.choose = self.methods.without_arguments(roles.choose, choose)
+            update = getattr(self.object, roles.update)
+            self._update = self.methods.with_arm_and_reward(roles.update, update)
 
     def play(self, rounds: int, report: Report, choose: Choose) -> Choices:
         """Play so many rounds from round 1, with `choose` giving each arm, and give those arms."""
@@ -162,10 +200,12 @@ class Player:
 
     def _as_arm(self, given: Any) -> int:
         """The arm for an answer that is not a plain `int` in range, or else a `BadAnswer`."""
+        if isinstance(given, np.ndarray) and given.size == 1:
+            given = given.item()
         is_whole = isinstance(given, int | np.integer) and not isinstance(given, bool)
         if is_whole and 0 <= operator.index(given) < self.arm_count:
             return operator.index(given)
-        name = self._policy.choose
+        name = self.maker.roles.choose
         shown = quoted(given.item() if isinstance(given, np.generic) else given)
         wanted = f"an arm is a whole number from 0 to {self.arm_count - 1}"
         raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, but {wanted}")
@@ -176,13 +216,14 @@ class Player:
         try:
             yield
         except BaseException as error:
-            raise explained(error, self._policy, self._tape.run, self.round, self._hint()) from None
+            hint = _hint_on_a_name(error, self._policy) or self._hint()
+            raise explained(error, self._policy, self._tape.run, self.round, hint) from None
 
     def _hint(self) -> str:
         """What may be behind a fault that comes at the very start."""
-        if not (self._maker and self._maker.call) or self.round > 1:
+        if not (hasattr(self, "maker") and self.maker.call) or self.round > 1:
             return ""
         if self.round == 0:
-            return f"It was made as {self._maker.call}"
+            return f"It was made as {self.maker.call}"
         # In round 1, the class may have a method that was meant to be called first, and was not.
-        return self._maker.setup_hint
+        return self.maker.setup_hint

@@ -1,8 +1,8 @@
-"""What a loaded class declares: the parameters of its methods, and which methods call which."""
+"""What a loaded class declares: the parameters of its constructor and its methods."""
 
 import dis
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from types import FunctionType
 from typing import Any
@@ -84,33 +84,3 @@ def _reads_its_keywords(cls: type) -> bool:
     names = [each.name for each in all_parameters(constructor) if each.kind is each.VAR_KEYWORD]
     used = (instruction.argrepr for instruction in dis.get_instructions(constructor))
     return any(name in words for words in used for name in names)
-
-
-def uncalled_methods(cls: type, entry_points: Iterable[str]) -> list[str]:
-    """The public methods that do something, and that none of the `entry_points` leads to.
-
-    A method counts as called wherever its name occurs in the code of one that is called.
-    """
-    versions: dict[str, list[FunctionType]] = {}  # The class's own version of a method is first.
-    for base in cls.__mro__:
-        for name, value in vars(base).items():
-            if isinstance(value, FunctionType):
-                versions.setdefault(name, []).append(inspect.unwrap(value))
-    called = set()
-    waiting = list(entry_points)
-    while waiting:
-        name = waiting.pop()
-        if name not in called:
-            called.add(name)
-            for function in versions.get(name, ()):
-                waiting.extend(function.__code__.co_names)
-    return [
-        name
-        for name, (function, *_) in versions.items()
-        if name not in called and not name.startswith("_") and _does_something(function)
-    ]
-
-
-def _does_something(function: FunctionType) -> bool:
-    """False for a method that uses no name, or only says that it is not implemented."""
-    return bool(set(function.__code__.co_names) - {"NotImplementedError", "NotImplemented"})

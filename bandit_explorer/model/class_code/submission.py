@@ -1,0 +1,67 @@
+"""Finding the one policy in what a student has handed in: a file, a notebook or a folder."""
+
+import os
+from pathlib import Path
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.outline import Likeness
+from bandit_explorer.model.class_code.user_code import SUFFIXES, CodeFiles
+
+_MOST_FILES = 100
+_MOST_LISTED = 8
+_NOT_THE_STUDENTS = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+
+
+def policy_in(path: Path, choose: str, class_name: str = "") -> tuple[CodeFiles, str]:
+    """The code of the file that holds a submission's policy, and the name of the class.
+
+    Args:
+        path: A Python file, a notebook, or a folder of those at any depth.
+        choose: The name that the method which chooses an arm should have.
+        class_name: The class to take if the submission has several policies.
+    """
+    files = _code_files(path) if path.is_dir() else [path]
+    found: dict[Likeness, list[tuple[CodeFiles, str]]] = {}
+    errors = []
+    for file in files:
+        try:
+            code = CodeFiles.read(os.path.realpath(file))
+            classes = code.likenesses(choose)
+        except BanditError as error:
+            errors.append(BanditError(error.problem, file=file.name))
+            continue
+        for name, likeness in classes.items():
+            found.setdefault(Likeness.NAMED if name == class_name else likeness, []).append(
+                (code, name)
+            )
+    best = max(found, default=Likeness.NONE)
+    if errors and best < Likeness.CHOOSES_AND_LEARNS:  # The policy may be in the faulty file.
+        raise errors[0]
+    if not found:
+        raise BanditError("defines no class", file=path.name)
+    if len(found[best]) > 1:
+        names = [f"{name} in {Path(code.path).name}" for code, name in found[best]]
+        listed = ", ".join(names[:_MOST_LISTED])
+        raise BanditError(f"has several classes ({listed}); keep only one policy", file=path.name)
+    return found[best][0]
+
+
+def _code_files(folder: Path) -> list[Path]:
+    """The Python files and notebooks in a folder, less hidden ones and installed libraries."""
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if _is_the_students(Path(parent, name)))
+        for name in sorted(names):
+            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
+                files.append(Path(parent, name))
+        if len(files) > _MOST_FILES:
+            raise BanditError(f"has more than {_MOST_FILES} files of code", file=folder.name)
+    if not files:
+        raise BanditError("has no Python file and no notebook", file=folder.name)
+    return files
+
+
+def _is_the_students(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in _NOT_THE_STUDENTS:
+        return False
+    return not os.path.exists(folder / "pyvenv.cfg")  # noqa: PTH110

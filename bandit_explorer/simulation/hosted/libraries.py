@@ -1,0 +1,127 @@
+"""The libraries that a class's file imports for its own experiments, and that a run can do without.
+
+Those that draw are never loaded: a stand-in takes every call and does nothing. Some others are
+passed over if they are not installed, and are named if the class then misses them.
+"""
+
+import ast
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from bandit_explorer.model.class_code.installed import is_installed
+
+_DRAWING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython", "ipywidgets"}
+_OPTIONAL = {
+    *("pandas", "tqdm", "sklearn", "statsmodels", "joblib", "numba", "PIL", "cv2"),
+    *("gym", "gymnasium", "torch", "tensorflow", "jax", "wandb", "google"),
+}
+_MISSING = "__missing_libraries__"  # Under this name, a user's module notes what it did not find.
+_TRIED_IMPORT = f"""
+try:
+    pass
+except ModuleNotFoundError as __error__:
+    {_MISSING}.append(__error__.name)
+"""
+missing: list[str] = []  # These are the libraries that the present run did not find.
+
+
+class _Nothing:
+    """A stand-in for a library that draws, and for anything that comes of it."""
+
+    __all__ = ()
+
+    def __getattr__(self, name: str) -> Self:
+        if name.startswith("__"):  # numpy and `copy` ask for these, to learn what an object is.
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Self:
+        return self
+
+    def __getitem__(self, key: object) -> Self:
+        return self
+
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[Self]:
+        return iter((self, self))  # This serves `figure, axes = plt.subplots()`.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    def __or__(self, other: object) -> Self:
+        return self  # This serves an annotation such as `plt.Axes | None`.
+
+
+def _stand_in(library: str) -> _Nothing:
+    nothing = _Nothing()
+    if library == "pylab":  # It also hands on numpy's names.
+        for module in (np, np.linalg, np.random):
+            names = [name for name in module.__all__ if not hasattr(builtins, name)]
+            vars(nothing).update({name: getattr(module, name) for name in names})
+        vars(nothing).update(np=np, plt=nothing)
+        vars(nothing)["__all__"] = [name for name in vars(nothing) if not name.startswith("_")]
+    return nothing
+
+
+@contextmanager
+def doing_without(helpers: frozenset[str]) -> Iterator[None]:
+    """A block in which a user's own code gets stand-ins, unless it means one of its `helpers`."""
+    usual_import = builtins.__import__
+    replaced = _DRAWING - helpers
+
+    def import_or_stand_in(
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> Any:
+        library = name.partition(".")[0]
+        if library in replaced and level == 0:
+            importer = (globals or {}).get("__file__")
+            if importer and not is_installed(importer):
+                return _stand_in(library)
+        return usual_import(name, globals, locals, fromlist, level)
+
+    missing.clear()
+    vars(builtins).update({"__import__": import_or_stand_in, _MISSING: missing})
+    try:
+        yield
+    finally:
+        vars(builtins)["__import__"] = usual_import
+
+
+def with_optional_imports(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """A file's top level, in which an optional library that is not found is noted in `missing`."""
+    rewritten: list[ast.stmt] = []
+    for statement in statements:
+        match statement:
+            case ast.Import(names):  # In `import gym, math`, the second must not need the first.
+                for name in names:
+                    single = ast.copy_location(ast.Import([name]), statement)
+                    rewritten.append(_tried_if_optional(single, name.name))
+            case ast.ImportFrom(str(module), level=0):
+                rewritten.append(_tried_if_optional(statement, module))
+            case _:
+                rewritten.append(statement)
+    return rewritten
+
+
+def _tried_if_optional(statement: ast.stmt, module: str) -> ast.stmt:
+    if module.partition(".")[0] not in _OPTIONAL:
+        return statement
+    (attempt,) = ast.parse(_TRIED_IMPORT).body
+    assert isinstance(attempt, ast.Try)
+    for node in ast.walk(attempt):
+        ast.copy_location(node, statement)
+    attempt.body = [statement]
+    return attempt

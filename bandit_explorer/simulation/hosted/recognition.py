@@ -1,0 +1,228 @@
+"""Finding which methods of a loaded class choose, learn and set it up.
+
+A name that the user gives comes first, and then `choose` and `update`. Any other method must have
+one of the usual names and fitting parameters. If several do, the user is asked.
+"""
+
+from difflib import get_close_matches
+from inspect import Parameter
+from typing import NamedTuple
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code import conventions
+from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
+from bandit_explorer.model.class_code.method_question import MethodQuestion, how_to_name
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted.bytecode import ClassCode, ignores
+from bandit_explorer.simulation.hosted.methods import can_be_called, reward_parameter
+from bandit_explorer.simulation.hosted.parameter_names import Meaning, is_required, sizes_among
+from bandit_explorer.simulation.hosted.signatures import constructor_parameters, method_parameters
+
+_CONSTRUCTORS = ("__init__", "__post_init__")
+_DOES = {"choose": "chooses an arm", "update": "is told the reward", "setup": "sets it up"}
+_USUAL_NAMES = {
+    "choose": conventions.CHOOSING,
+    "update": conventions.LEARNING,
+    "setup": conventions.PERHAPS_SETTING_UP,
+}
+_USUAL_FORMS = "choose(self) to give an arm, and update(self, arm, reward) to be told what it paid"
+
+
+class Roles(NamedTuple):
+    """The names of the methods that a run calls."""
+
+    choose: str
+    update: str  # It is the same as `choose` if one method both learns and chooses.
+    setup: str  # It is empty if none is called.
+    passed_over: str  # This method is not called, but may be meant as the set-up.
+
+
+def roles_of(cls: type, policy: PythonPolicy) -> Roles:
+    """The roles of a class's methods. It raises `MethodQuestion` if two readings fit."""
+    return _Recogniser(cls, policy).roles()
+
+
+class _Recogniser:
+    """The search among one class's methods."""
+
+    def __init__(self, cls: type, policy: PythonPolicy) -> None:
+        self._cls = cls
+        self._policy = policy
+        self._code = ClassCode(cls)
+        self._methods = self._code.public_methods
+
+    def roles(self) -> Roles:
+        choose = self._chooser()
+        update = self._learner(choose)
+        if self._policy.setup:
+            self._require("setup")
+            return Roles(choose, update, self._policy.setup, "")
+        called = self._code.reached_from(*_CONSTRUCTORS, "indices", choose, update)
+        idle = [name for name in self._methods if name not in called and self._may_set_up(name)]
+        setup = self._setup(idle, choose, update)
+        passed_over = idle[0] if idle and not setup else ""
+        return Roles(choose, update, setup, passed_over)
+
+    def _chooser(self) -> str:
+        named = self._policy.choose
+        if named != PythonPolicy.choose or (self._has(named) and self._has(self._policy.update)):
+            return self._require("choose")
+        giving = list(filter(self._code.gives_a_value, self._methods))
+        usual = list(filter(conventions.CHOOSING.fullmatch, giving))
+        fitting = list(filter(self._can_choose, usual))
+        if self._has(named):  # It gives way only to a method that learns and then calls it.
+            fitting = [name for name in fitting if self._steps_through(name, named)] or [named]
+        if fitting:
+            return self._only("choose", self._code.outermost(fitting))
+        if usual and self._learners():
+            return usual[0]  # The attempt to call it will say which parameter is at fault.
+        if near := get_close_matches(named, giving, n=1):  # It looks like a slip of the keys.
+            raise self._no_such_method("choose", near[0])
+        others = [name for name in giving if name != "indices" and self._can_choose(name)]
+        if others and self._learners():
+            raise self._question("choose", self._code.outermost(others))
+        raise self._lacking("choose" if self._learners() else "update")
+
+    def _learner(self, choose: str) -> str:
+        named = self._policy.update
+        if named != PythonPolicy.update:
+            return self._require("update")
+        reward = self._reward_of(choose)
+        is_the_plain_pair = choose == self._policy.choose and self._has(named)
+        if is_the_plain_pair and not (reward and is_required(reward)):
+            return named
+        learners = [name for name in self._learners() if name != choose]
+        if reward and self._code.reached_from(choose).issuperset(learners):
+            return choose
+        if self._has(named) and (named in learners or not learners):
+            return named
+        usual = list(filter(conventions.LEARNING.fullmatch, learners))
+        if learners:
+            return self._only("update", self._code.outermost(usual or learners))
+        raise self._lacking("update")
+
+    def _setup(self, idle: list[str], choose: str, update: str) -> str:
+        """The one of the `idle` methods that must be called before round 1; empty if none must."""
+        constructor, _ = constructor_parameters(self._cls)
+        told = self._sizes_told(constructor)
+        is_told_the_arms = Meaning.ARMS in told
+        unset = self._code.reached_from(choose, update) - set(dir(self._cls))
+        unset -= self._code.attributes_set_by(*_CONSTRUCTORS)
+        # A class in the manual's own form is complete once it is made, unless its code shows not.
+        has_plain_names = (choose, update) == (self._policy.choose, self._policy.update)
+        is_complete = has_plain_names and Meaning.HORIZON in told
+        needed = [
+            name
+            for name in idle
+            if not unset.isdisjoint(self._code.attributes_set_by(name))
+            or (self._wants_the_arms(name) and not is_told_the_arms)
+            or (conventions.SETTING_UP.fullmatch(name) and not is_complete)
+        ]
+        if not needed:
+            return ""
+        with_the_arms = list(filter(self._wants_the_arms, needed))
+        return self._only("setup", self._code.outermost(with_the_arms or needed))
+
+    def _sizes_told(self, constructor: list[Parameter]) -> set[Meaning]:
+        told = set(sizes_among(constructor).values())
+        for value, meaning in ((ARMS, Meaning.ARMS), (HORIZON, Meaning.HORIZON)):
+            if value in self._policy.arguments.values():
+                told.add(meaning)
+        return told
+
+    def _may_set_up(self, name: str) -> bool:
+        if not self._code.does_something(name):
+            return False
+        if conventions.SETTING_UP.fullmatch(name):
+            return True
+        parameters = self._parameters(name)
+        known = {*sizes_among(parameters), *self._policy.arguments}
+        if any(is_required(each) and each.name not in known for each in parameters):
+            return False
+        if conventions.PERHAPS_SETTING_UP.fullmatch(name):
+            return True
+        return self._wants_the_arms(name) and not self._code.gives_a_value(name)
+
+    def _wants_the_arms(self, name: str) -> bool:
+        return Meaning.ARMS in sizes_among(self._parameters(name)).values()
+
+    def _can_choose(self, name: str) -> bool:
+        """Whether a run could call the method for an arm."""
+        if self._reward_of(name):
+            return self._can_call(name, with_a_pull=True)
+        # One that calls the method which learns, with no reward from outside, pulls arms itself.
+        is_a_whole_round = not self._code.reached_from(name).isdisjoint(self._learners())
+        return self._can_call(name, with_a_pull=False) and not is_a_whole_round
+
+    def _steps_through(self, name: str, choose: str) -> bool:
+        return bool(self._reward_of(name)) and choose in self._code.reached_from(name)
+
+    def _learners(self) -> list[str]:
+        """The methods that a run could tell the reward."""
+        learners = []
+        for name in self._methods:
+            reward = reward_parameter(self._parameters(name))
+            if reward is None or not self._can_call(name, with_a_pull=True):
+                continue
+            if conventions.LEARNING.fullmatch(name) and not name.startswith("get"):
+                learners.append(name)
+            elif conventions.PLAIN_REWARD.fullmatch(reward.name):
+                learners.append(name)
+        return learners
+
+    def _reward_of(self, name: str) -> Parameter | None:
+        """The parameter through which a method that chooses would also learn, if it has one."""
+        if name not in self._methods:
+            return None
+        reward = reward_parameter(self._parameters(name))
+        if reward and conventions.PLAIN_REWARD.fullmatch(reward.name):
+            return reward
+        return None
+
+    def _can_call(self, name: str, *, with_a_pull: bool) -> bool:
+        method = getattr(self._cls, name)
+        read = [each for each in self._parameters(name) if not ignores(method, each.name)]
+        return can_be_called(read, with_a_pull=with_a_pull)
+
+    def _parameters(self, name: str) -> list[Parameter]:
+        return method_parameters(self._cls, name)
+
+    def _has(self, name: str) -> bool:
+        """Whether an object will have this method, which its constructor may even assign."""
+        if hasattr(self._cls, name):
+            return name in self._methods or name not in self._code.all_methods
+        is_assigned = name in self._code.attributes_set_by(*_CONSTRUCTORS)
+        return is_assigned or hasattr(self._cls, "__getattr__")
+
+    def _require(self, role: str) -> str:
+        """The name that the policy has for a role, which must be that of a method."""
+        name: str = getattr(self._policy, role)
+        if hasattr(self._cls, name) or self._has(name):
+            return name
+        usual = filter(_USUAL_NAMES[role].fullmatch, self._methods)
+        near = [*get_close_matches(name, self._methods, n=1), *usual]
+        raise self._no_such_method(role, near[0] if near else "")
+
+    def _no_such_method(self, role: str, near: str) -> BanditError:
+        problem = f"{self._policy.own_title} has no method {getattr(self._policy, role)!r}"
+        if not near:
+            return BanditError(f"{problem}; write it, or {how_to_name(role, 'METHOD')}")
+        return BanditError(
+            f"{problem}; did you mean {near!r}? Rename it, or {how_to_name(role, near)}"
+        )
+
+    def _only(self, role: str, names: list[str]) -> str:
+        if len(names) > 1:
+            raise self._question(role, names)
+        return names[0]
+
+    def _question(self, role: str, names: list[str]) -> MethodQuestion:
+        words = f"Which method of {self._policy.own_title} {_DOES[role]}"
+        return MethodQuestion(words, role, tuple(names))
+
+    def _lacking(self, role: str) -> BanditError:
+        """The error for a class in which no method has a usual name for a role."""
+        return BanditError(
+            f"{self._policy.own_title} has no method that {_DOES[role]}. The app pulls the "
+            f"arms, so write {_USUAL_FORMS}. If it has one, {how_to_name(role, 'METHOD')}"
+        )

@@ -1,0 +1,81 @@
+"""Words on what was recognised in a class, and on what was left out of its file."""
+
+from bandit_explorer.model.class_code import conventions
+from bandit_explorer.model.class_code.user_code import CodeFiles
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted import libraries
+from bandit_explorer.simulation.hosted.bytecode import code_of
+from bandit_explorer.simulation.hosted.loading import excerpt_for
+from bandit_explorer.simulation.hosted.making import Maker
+from bandit_explorer.simulation.hosted.methods import guesses
+from bandit_explorer.simulation.hosted.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.recognition import Roles
+from bandit_explorer.simulation.hosted.signatures import method_parameters
+
+_MOST_NAMES = 4
+
+
+def recognised(cls: type, maker: Maker, policy: PythonPolicy) -> str:
+    """Sentences on all that the user did not say; empty for a class in the manual's own form."""
+    sentences = [
+        _on_methods(maker.roles, policy),
+        *_on_parameters(cls, maker),
+        *_on_the_file(policy),
+    ]
+    if conventions.SETTING_UP.fullmatch(maker.roles.passed_over):
+        sentences.append(f"{maker.roles.passed_over}() is not called. {maker.setup_hint}")
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def on_an_unknown_name(name: str, policy: PythonPolicy) -> str:
+    """A likely reason why a class does not find a global name; empty if none is known."""
+    if isinstance(policy.code, CodeFiles) and name in excerpt_for(policy).left_unset:
+        return (
+            f"Only the file's own experiment sets {name}, and that is not run. "
+            "Make it a constant, or a parameter of the class"
+        )
+    if libraries.missing:
+        names = _listed(list(dict.fromkeys(libraries.missing)))
+        return f"It may come from a library that is not installed: {names}"
+    return ""
+
+
+def _on_methods(roles: Roles, policy: PythonPolicy) -> str:
+    if (roles.choose, roles.update, roles.setup) == (policy.choose, policy.update, policy.setup):
+        return ""
+    words = f"{roles.choose}() chooses, and {roles.update}() learns"
+    if roles.choose == roles.update:
+        words = f"{roles.choose}() both learns and chooses"
+    return f"{roles.setup}() sets it up, {words}" if roles.setup else words
+
+
+def _on_parameters(cls: type, maker: Maker) -> list[str]:
+    sentences = []
+    if first := maker.first_for_the_arms({Meaning.ARMS: 0, Meaning.HORIZON: 0}):
+        sentences.append(f"The parameter {first} gets {Meaning.ARMS.value}")
+    for name in dict.fromkeys((maker.roles.choose, maker.roles.update)):
+        method = getattr(cls, name, None)
+        if code_of(method):
+            found = guesses(method, method_parameters(cls, name), learns=name == maker.roles.update)
+            sentences += [f"In {name}(), {key} gets {found[key].value}" for key in found]
+    return sentences
+
+
+def _on_the_file(policy: PythonPolicy) -> list[str]:
+    code = policy.code
+    if not isinstance(code, CodeFiles):
+        return []
+    excerpt = excerpt_for(policy)
+    sentences = []
+    if code.cells:
+        sentences.append("Of the notebook, only the imports and definitions that it needs are run")
+        if excerpt.redefined:
+            sentences.append(f"The last definition of {_listed(excerpt.redefined)} counts")
+    elif not excerpt.is_whole:
+        sentences.append("The file's own experiment is not run")
+    return sentences
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(names[:_MOST_NAMES])
+    return f"{listed} and others" if len(names) > _MOST_NAMES else listed

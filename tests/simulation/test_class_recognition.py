@@ -1,0 +1,154 @@
+"""Classes as students write them: their methods are recognised, or the user is asked."""
+
+import re
+
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.cli import main
+from tests.support.classes import policy_in
+from tests.support.samples import alone, coins, trace_of
+
+pytestmark = pytest.mark.usefixtures("shared_class_host")
+
+COINS = coins(0, 0, 1)
+# Each class below stays with an arm that pays, and otherwise moves to the next.
+STAYING = [1, 2, 3, 3, 3]
+MADE = "def __init__(self, k): self.arm = 0"
+CHOOSE = "def choose(self): return self.arm"
+UPDATE = "def update(self, arm, reward): self.arm = arm + 1 - reward"
+STEP = "def step(self, previous_arm, reward):\n        "
+SELECT = CHOOSE.replace("choose", "select_arm")
+
+
+def class_of(*methods):
+    return "class Mine:\n" + "".join(f"    {method}\n" for method in methods)
+
+
+def played(folder, methods, **names):
+    return trace_of(policy_in(folder, class_of(*methods), **names), COINS, 5)
+
+
+@pytest.mark.parametrize(
+    ("methods", "said"),
+    [
+        ([MADE, CHOOSE, UPDATE], ""),
+        ([MADE, SELECT, UPDATE], "select_arm() chooses, and update() learns."),
+        (
+            [MADE, CHOOSE.replace("choose", "give_pull"), UPDATE.replace("update", "get_reward")],
+            "give_pull() chooses, and get_reward() learns.",
+        ),
+        (
+            [MADE, CHOOSE.replace("choose", "act"), UPDATE.replace("update", "remember")],
+            "act() chooses, and remember() learns.",
+        ),
+        (
+            [MADE, SELECT, UPDATE, "def get_action(self): return self.select_arm()"],
+            "get_action() chooses, and update() learns.",
+        ),
+        (
+            [MADE, SELECT, UPDATE, "def play(self): return self.update(self.select_arm(), 0)"],
+            "select_arm() chooses, and update() learns.",
+        ),
+        (
+            [MADE, SELECT, UPDATE, "def pull(self, arm): return arm", "def get_arm_count(s): 1"],
+            "select_arm() chooses, and update() learns.",
+        ),
+        (
+            [STEP + "return 0 if reward is None else previous_arm + 1 - reward"],
+            "step() both learns and chooses.",
+        ),
+        (
+            [
+                MADE,
+                SELECT,
+                "def update(self, reward): self.arm += 1 - reward",
+                STEP + "if reward is not None: self.update(reward)\n        return self.select_arm()",
+            ],
+            "step() both learns and chooses.",
+        ),
+        (
+            [MADE, SELECT, UPDATE.replace("update", "step")],
+            "select_arm() chooses, and step() learns.",
+        ),
+        (
+            [MADE, CHOOSE.replace("self)", "self, observation)"), UPDATE],
+            "In choose(), observation gets None, since the method never reads it.",
+        ),
+        (
+            [MADE.replace("k)", "size)"), CHOOSE, "def update(s, p, q): s.arm = p + 1 - q"],
+            "The parameter size gets the number of arms. In update(), p gets the arm. "
+            "In update(), q gets the reward.",
+        ),
+        (
+            ["def initialize(self, n_arms): self.arm = n_arms - 3", CHOOSE, UPDATE],
+            "initialize() sets it up, choose() chooses, and update() learns.",
+        ),
+        (
+            [
+                "def __init__(self, k, T): self.arm = None",
+                "def reset(self): self.arm = 0",
+                *(CHOOSE, UPDATE),
+            ],
+            "reset() sets it up, choose() chooses, and update() learns.",
+        ),
+        ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
+        ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
+    ],
+)
+def test_the_usual_forms_play_and_what_was_recognised_is_said(tmp_path, methods, said):
+    trace = played(tmp_path, methods)
+    assert (trace.arms.tolist(), trace.recognised) == (STAYING, said)
+
+
+def test_a_class_in_the_manuals_form_has_no_other_method_called(tmp_path):
+    others = ["def initialize(self): self.arm = 1", "def select_arm(self): return 1"]
+    trace = played(tmp_path, [MADE.replace("k)", "k, horizon)"), CHOOSE, UPDATE, *others])
+    assert trace.arms.tolist() == STAYING
+    assert trace.recognised.startswith("initialize() is not called. If initialize() must be")
+
+
+@pytest.mark.parametrize(
+    ("methods", "role", "offered"),
+    [
+        ([MADE, SELECT, "def pick(self): return 1", UPDATE], "choose", "select_arm() or pick()"),
+        ([MADE, CHOOSE.replace("choose", "which"), UPDATE], "choose", "which()"),
+        (
+            [MADE, SELECT, UPDATE.replace("update", "learn"), "def tell(s, reward): s.x = reward"],
+            "update",
+            "learn() or tell()",
+        ),
+        (
+            ["def start(self): self.arm = 0", "def reset(self): self.arm = 1", CHOOSE, UPDATE],
+            "setup",
+            "start() or reset()",
+        ),
+    ],
+)
+def test_two_readings_are_asked_about_and_the_answer_settles_it(tmp_path, methods, role, offered):
+    first = offered.partition("(")[0]
+    question = f"{offered}? To say so, name it with --{role} {first}"
+    with pytest.raises(be.BanditError, match=re.escape(question)):
+        played(tmp_path, methods)
+    assert played(tmp_path, methods, **{role: first}).arms.tolist() == STAYING
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [
+        ([MADE, SELECT, "def run(self, env): env.pull(0)"], "no method that is told the reward"),
+        ([MADE, UPDATE], "no method that chooses an arm. The app pulls the arms, so write choose("),
+        ([MADE, "def act(self, state): return state", UPDATE], "Mine.act() needs state"),
+    ],
+)
+def test_a_class_that_cannot_play_is_told_what_to_change(tmp_path, methods, message):
+    with pytest.raises(be.BanditError, match=re.escape(message)):
+        played(tmp_path, methods)
+
+
+def test_a_command_says_once_what_it_recognised(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    policy_in(tmp_path, class_of(MADE, SELECT, UPDATE))
+    be.save(alone(be.Ucb1(), COINS, 5), "plain.toml")
+    assert main(["compare", "plain.toml", "--runs", "3", "--python", "mine.py"]) == 0
+    assert capsys.readouterr().err == "mine.py:Mine: select_arm() chooses, and update() learns.\n"
