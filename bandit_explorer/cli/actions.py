@@ -11,7 +11,12 @@ from bandit_explorer.api.decks import save_deck
 from bandit_explorer.api.figures import save_figure
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import check_writable
-from bandit_explorer.cli.class_options import added_classes, file_and_class, with_added_classes
+from bandit_explorer.cli.class_options import (
+    added_classes,
+    file_and_class,
+    say_what_is_recognised,
+    with_added_classes,
+)
 from bandit_explorer.cli.output import print_rows, print_text, progress_bar, warn
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.regret import RegretMeasure
@@ -158,6 +163,7 @@ def _read_document(options: argparse.Namespace) -> Document:
     document = with_file_options(document, options)
     with inside(file=options.file):
         permission.require(document, "add --allow-code")
+    say_what_is_recognised(document)
     return document
 
 

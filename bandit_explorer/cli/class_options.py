@@ -50,7 +50,7 @@ def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
 
 
 def say_what_is_recognised(document: Document) -> None:
-    """Tell on standard error how each of the document's classes is read, where that is not plain."""
+    """Tell on standard error how the document's classes are read, where that is not plain."""
     policies = {file_and_class(policy): policy for policy in classes_in(document)}
     for policy in policies.values():
         if sentences := what_is_recognised(policy):

@@ -51,7 +51,11 @@ def arm_of(policy):
         ["class Mine oops", "ARM = 2", MINE, "class Mine(Mine): pass"],
         ["import math\ndef two(): return math.isqrt(4)", "ARM = two()", MINE],
         ["ARM = 2", MINE, "for ARM in (0, 1):\n    best = Mine().choose()", "ARM = best"],
-        ["T = []\nfor i in (1, 2): T.append(i)\nARM = len(T)", "from __future__ import annotations", MINE],
+        [
+            "T = []\nfor i in (1, 2): T.append(i)\nARM = len(T)",
+            "from __future__ import annotations",
+            MINE,
+        ],
         [MINE, "def two(self): return 2\nMine.choose = two"],
         [MINE, "setattr(Mine, 'choose', lambda self: 2)"],
     ],
@@ -89,7 +93,20 @@ def test_reading_a_notebook_runs_nothing(tmp_path):
 def test_fuzz_a_damaged_notebook_is_read_or_refused(tmp_path):
     generator = random.Random(0)
     cells = ["%time x = 1\nARM = 2", MINE, EXPERIMENT]
-    pieces = ["\0", "\ud800", "\r", "\f", "%%", "!", "(" * 300, "-" * 9000, "\\", '"""', "class ", "?"]
+    pieces = [
+        "\0",
+        "\ud800",
+        "\r",
+        "\f",
+        "%%",
+        "!",
+        "(" * 300,
+        "-" * 9000,
+        "\\",
+        '"""',
+        "class ",
+        "?",
+    ]
     values = [None, 1, [], {}, [1], "code", [[]], {"a": 1}]
     outcomes = set()
     for _ in range(150 * int(os.environ.get("FUZZ", "1"))):
@@ -109,8 +126,7 @@ def test_fuzz_a_damaged_notebook_is_read_or_refused(tmp_path):
             arm_of(be.PythonPolicy(tmp_path / "mine.ipynb"))
             outcomes.add("played")
         except be.BanditError as error:
-            assert "process that ran" not in str(error)
-            outcomes.add("refused")
+            outcomes.add("crashed" if "process that ran" in str(error) else "refused")
     assert outcomes == {"played", "refused"}
 
 

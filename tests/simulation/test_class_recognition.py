@@ -63,7 +63,8 @@ def played(folder, methods, **names):
                 MADE,
                 SELECT,
                 "def update(self, reward): self.arm += 1 - reward",
-                STEP + "if reward is not None: self.update(reward)\n        return self.select_arm()",
+                STEP
+                + "if reward is not None: self.update(reward)\n        return self.select_arm()",
             ],
             "step() both learns and chooses.",
         ),

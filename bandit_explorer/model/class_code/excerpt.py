@@ -127,7 +127,7 @@ def _needed(
     optional: list[ast.stmt],
     uses: Mapping[ast.stmt, NameUse],
 ) -> set[ast.stmt]:
-    """The `head`, and those `optional` statements that set or change a name which the class needs."""
+    """The `head`, and those `optional` statements that set or change what the class needs."""
     always = [each for each in optional if _is_preparing(each) or _is_future(each)]
     writers: dict[str, list[ast.stmt]] = {}
     for statement in optional:

@@ -14,7 +14,9 @@ _MOST_CODE_CHARACTERS = 1_000_000
 # Under these cell magics, the rest of the cell is Python.
 _PYTHON_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun|writefile|file)\b")
 # This matches a line such as `%matplotlib inline`, `files = !ls` or `np.argmax?`.
-_MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%+[A-Za-z]|![^=\n]).*|\?.*|[\w.]+\?+ *)$")
+_MAGIC_LINE = re.compile(
+    r"(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%+[A-Za-z]|![^=\n]).*|\?.*|[\w.]+\?+ *)$"
+)
 _CLASS_LINE = re.compile(r"(?m)^class +(\w+)")
 
 

@@ -99,7 +99,7 @@ def _with_inner_codes(code: CodeType) -> Iterator[CodeType]:
 
 @lru_cache(maxsize=_KEPT_FUNCTIONS)
 def _variables_read(code: CodeType) -> frozenset[str]:
-    names = set()
+    names: set[str] = set()
     for each in dis.get_instructions(code):
         if "LOAD_FAST" in each.opname:  # From Python 3.13, one instruction may load two.
             names.update(each.argval if isinstance(each.argval, tuple) else [each.argval])

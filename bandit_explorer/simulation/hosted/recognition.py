@@ -164,9 +164,9 @@ class _Recogniser:
             reward = reward_parameter(self._parameters(name))
             if reward is None or not self._can_call(name, with_a_pull=True):
                 continue
-            if conventions.LEARNING.fullmatch(name) and not name.startswith("get"):
-                learners.append(name)
-            elif conventions.PLAIN_REWARD.fullmatch(reward.name):
+            # `get_reward(self, i)` is more likely to give a reward than to be told one.
+            has_a_usual_name = conventions.LEARNING.fullmatch(name) and not name.startswith("get")
+            if has_a_usual_name or conventions.PLAIN_REWARD.fullmatch(reward.name):
                 learners.append(name)
         return learners
 
