@@ -30,10 +30,10 @@ from bandit_explorer.app.documents.recovery import Recovery
 from bandit_explorer.app.help.dialogs import ShortcutSheet, about
 from bandit_explorer.app.help.sentences import explain_buttons
 from bandit_explorer.app.jobs.stored_results import CacheClearer
+from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
 from bandit_explorer.app.panels.header import Header
 from bandit_explorer.app.panels.plot_area import PlotArea
-from bandit_explorer.app.panels.regret_panel import RegretPanel
-from bandit_explorer.app.panels.setup_panel import SetupPanel
+from bandit_explorer.app.panels.setup.setup_panel import SetupPanel
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.panels.welcome import Welcome
 from bandit_explorer.app.state.code_permits import CodePermits
@@ -51,8 +51,8 @@ from bandit_explorer.render import typeset
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import load_icons
-from bandit_explorer.widgets.flat_style import use_flat_style
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.style.flat_style import use_flat_style
 from bandit_explorer.widgets.tab_order import move_focus
 from bandit_explorer.widgets.toast import Toast
 

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.io.latex_text import escaped
 from bandit_explorer.model.policy_base.explanation import ExplainContext, ties_of
-from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
+from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.snapshot import Snapshot
 

@@ -16,8 +16,8 @@ from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
-from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
+from bandit_explorer.model.policy_base.families.action_values import average_formula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contest import how_to_pick, winner_sentence

@@ -34,12 +34,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.widgets import flat_shapes
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.flat_shapes import Look
-from bandit_explorer.widgets.flat_style import LOOK_PROPERTY, grow_with_type
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.style import flat_shapes
+from bandit_explorer.widgets.style.flat_shapes import Look
+from bandit_explorer.widgets.style.flat_style import LOOK_PROPERTY, grow_with_type
 
 PaletteRole = QPalette.ColorRole
 # `Theme.palette` gives these roles the colours of errors, warnings and quiet text.

@@ -25,9 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.widgets import flat_shapes
 from bandit_explorer.widgets.controls import scroll_to
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.style import flat_shapes
 
 _CONTROLS: tuple[type[QWidget], ...] = (
     QAbstractButton,

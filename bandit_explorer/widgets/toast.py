@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QSizePolicy,
 )
 
-from bandit_explorer.widgets import flat_shapes
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
+from bandit_explorer.widgets.style import flat_shapes
 
 _MARGIN = 8
 _SLACK = 4

@@ -30,7 +30,7 @@ OURS = """
 import os, time
 from bandit_explorer import cli
 from bandit_explorer.render import typeset
-from bandit_explorer.widgets import arms_view
+from bandit_explorer.widgets.views import arms_view
 
 draw = arms_view.ArmsView.draw
 

@@ -15,9 +15,9 @@ from scipy import stats
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments import schedule
-from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.registry import chart_of, overlay_of
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.oracles import plain
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, csv_of, gaussians, shown
 

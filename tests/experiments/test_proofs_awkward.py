@@ -10,9 +10,9 @@ import bandit_explorer as be
 from bandit_explorer.base.cursor import START, Cursor
 from bandit_explorer.presentation import narration
 from bandit_explorer.presentation.charts.contract import Overlay
-from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.registry import PROOFS, chart_of, notice_for, overlay_of
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, gaussians, shown, suiting
 
 USUAL = be.Scenario(

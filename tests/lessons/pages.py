@@ -14,7 +14,7 @@ from bandit_explorer.base.progress import ignore_progress
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.lessons.words import Words
-from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.coverage import Coverage
 from bandit_explorer.presentation.charts.registry import chart_of, ghost_request, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 from tests.support.long_experiments import results_of

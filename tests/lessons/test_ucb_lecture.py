@@ -9,8 +9,8 @@ from scipy import stats
 
 from bandit_explorer import simulate
 from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.registry import overlay_of
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
 from tests.oracles import plain
 from tests.support.long_experiments import compare

@@ -24,7 +24,7 @@ from bandit_explorer import (
 )
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
+from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import SYMMETRIC, alone, coins, each, gaussians, one_armed, trace_of
 

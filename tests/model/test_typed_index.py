@@ -15,8 +15,8 @@ from bandit_explorer.base import expression
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.expression_latex import latex_of, symbol_of
 from bandit_explorer.model.policies.index import name_to_ask
+from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.index_notation import TOTAL, spelled_out
-from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.oracles.calculator import calculate, shown

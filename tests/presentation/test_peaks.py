@@ -5,8 +5,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.presentation.charts.marks import Form
-from bandit_explorer.presentation.charts.peaks import is_flat
 from bandit_explorer.presentation.charts.registry import chart_of
+from bandit_explorer.presentation.charts.sweeps.peaks import is_flat
 from tests.support.samples import alone, coins, gaussians, shown
 
 EPSILONS = [0, 0.1, 1]

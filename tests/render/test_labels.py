@@ -14,8 +14,8 @@ from bandit_explorer.presentation.charts.marks import Mark
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.shown_bounds import offered_bounds
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.charts.free_space import FreeSpace
-from bandit_explorer.render.charts.placement import Spot, leader_for
+from bandit_explorer.render.charts.labelling.free_space import FreeSpace
+from bandit_explorer.render.charts.labelling.placement import Spot, leader_for
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from bandit_explorer.api import figures
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.presentation.compute import snapshot_of
-from bandit_explorer.widgets.fields import ChoiceField, FlagField
+from bandit_explorer.widgets.editors.fields import ChoiceField, FlagField
 from tests.support.lecturer import choose, click, dialogs, press, type_text
 
 

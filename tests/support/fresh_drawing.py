@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
-from bandit_explorer.app.panels.arms_list import MOST_ROWS
+from bandit_explorer.app.panels.setup.arms_list import MOST_ROWS
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.request import Ready
@@ -21,7 +21,7 @@ from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.simulation.run import play
-from bandit_explorer.widgets.arms_view import ArmsView
+from bandit_explorer.widgets.views.arms_view import ArmsView
 from tests.support.lecturer import Lecturer, finish_easing
 
 

@@ -31,8 +31,8 @@ from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
 from bandit_explorer.render.charts.lines.plot import LinesDrawing
-from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
-from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.editors.fields import ChoiceField, Field, FlagField, TextField
+from bandit_explorer.widgets.editors.form import Form
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import (
     LEFT,

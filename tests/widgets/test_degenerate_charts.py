@@ -13,7 +13,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.widgets.chart_view import ChartView
+from bandit_explorer.widgets.views.chart_view import ChartView
 from tests.support.lecturer import finish_easing, painted_texts
 from tests.support.samples import alone, coins, gaussians
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.panels.regret_panel import RegretPanel
+from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import Scroller, on_paper

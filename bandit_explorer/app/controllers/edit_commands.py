@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.presenter import Presenter
 from bandit_explorer.app.panels.plot_area import PlotArea
-from bandit_explorer.app.panels.setup_panel import SetupPanel
+from bandit_explorer.app.panels.setup.setup_panel import SetupPanel
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor

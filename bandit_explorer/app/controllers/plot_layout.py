@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from bandit_explorer.app.controllers.cycling import next_in_cycle
 from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
 from bandit_explorer.app.panels.plot_area import PlotArea
-from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.registry import notice_for

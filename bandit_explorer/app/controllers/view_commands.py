@@ -18,8 +18,8 @@ from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.state import TICKS
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.arms_view import ArmsView
-from bandit_explorer.widgets.chart_view import ChartView
+from bandit_explorer.widgets.views.arms_view import ArmsView
+from bandit_explorer.widgets.views.chart_view import ChartView
 
 # Each of these charts has a command of the same key, which turns it on and off.
 _TOGGLED_CHARTS = ("sweep", "history", *PROOFS)

@@ -16,7 +16,7 @@ from bandit_explorer.presentation.figure_spec import ANIMATIONS, REOPENABLE, TAB
 from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.controls import CAUTION, MUTED, Fold, Note, link_button
-from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.editors.form import Form
 
 _MAIN_FIELDS = ("view", "ghost", "format", "preset", "width", "height")
 _ROUND_FIELDS = (

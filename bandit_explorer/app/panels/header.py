@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenuBar, QToolBar, QWid
 
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import button_for
-from bandit_explorer.widgets.flat_shapes import Look
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.style.flat_shapes import Look
 from bandit_explorer.widgets.toast import Toast
 
 _BUTTONS = {

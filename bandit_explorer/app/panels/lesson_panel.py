@@ -14,7 +14,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import FlatButton, button_for, tool_button
-from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.editors.form import Form
 from bandit_explorer.widgets.keyboard import leave_field
 
 # These are the commands whose buttons show only while the lesson is being edited.

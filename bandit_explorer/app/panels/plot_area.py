@@ -15,15 +15,15 @@ from bandit_explorer.render.slide import card_for, lecture_type, panes_of, panes
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.arms_view import ArmsView
-from bandit_explorer.widgets.card_view import CardView
-from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.plot import Plot
+from bandit_explorer.widgets.views.arms_view import ArmsView
+from bandit_explorer.widgets.views.card_view import CardView
+from bandit_explorer.widgets.views.chart_view import ChartView
+from bandit_explorer.widgets.views.plot import Plot
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.what_if_strip import WhatIfStrip
-    from bandit_explorer.widgets.picture_view import PictureView
+    from bandit_explorer.widgets.views.picture_view import PictureView
 
 _STRIP_HEIGHT_EMS = 2.3
 _LEAST_SIZE = QSize(380, 380)
@@ -225,7 +225,7 @@ class PlotArea(QWidget):
                 self.picture.hide()
             return
         if self.picture is None:
-            from bandit_explorer.widgets.picture_view import PictureView
+            from bandit_explorer.widgets.views.picture_view import PictureView
 
             self.picture = PictureView(self)
         holder: QWidget = self

@@ -29,19 +29,19 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QVBoxLayout, QWidget
 
 from bandit_explorer.app.dialogs.page_preview import PagePreview
-from bandit_explorer.app.panels.chart_controls import ChartControls
+from bandit_explorer.app.panels.chart.chart_controls import ChartControls
 from bandit_explorer.app.panels.plot_area import PlotArea
-from bandit_explorer.app.panels.setup_panel import SetupPanel
+from bandit_explorer.app.panels.setup.setup_panel import SetupPanel
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.render.card import Card
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.card_view import CardView
 from bandit_explorer.widgets.controls import Note, PaletteRole, Scroller, tool_button
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.views.card_view import CardView
 
 _TICK_MS = 250
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)

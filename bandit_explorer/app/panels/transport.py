@@ -26,9 +26,9 @@ from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import MUTED, Slider, button_for, icon
-from bandit_explorer.widgets.fields import NumberField
-from bandit_explorer.widgets.flat_shapes import Look
+from bandit_explorer.widgets.editors.fields import NumberField
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.style.flat_shapes import Look
 from bandit_explorer.widgets.timeline import SIDE_MARGIN, ChangeFlag, Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)

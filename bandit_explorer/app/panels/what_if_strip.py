@@ -21,9 +21,9 @@ from bandit_explorer.presentation.what_if import Control
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import MUTED, Note, literal, tool_button
+from bandit_explorer.widgets.editors.slider import StopSlider
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
-from bandit_explorer.widgets.slider import StopSlider
 
 _MOST_VALUE_CHARACTERS = 7  # A longer value is not written on its button.
 # These widths are multiples of the height of a line of text.

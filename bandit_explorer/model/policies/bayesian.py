@@ -14,7 +14,6 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number, Numbers
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -24,9 +23,10 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
     needs_a_pull,
 )
+from bandit_explorer.model.policy_base.families.action_values import UNFORCED
+from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaPolicy
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior, Posterior
 from bandit_explorer.model.policy_base.problem import Problem
-from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy
 from bandit_explorer.model.policy_base.state import InitialState
 
 _PRIOR_COUNT = Number("", "", 0.001, 10**6)

@@ -9,10 +9,10 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Memory, steady
-from bandit_explorer.model.policy_base.forgetting import ForgettingUcb
-from bandit_explorer.model.policy_base.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.families.forgetting import ForgettingUcb
+from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.families.sigma import SIGMA
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.sigma import SIGMA
 from bandit_explorer.model.policy_base.state import InitialState
 
 _DISCOUNT = Number(

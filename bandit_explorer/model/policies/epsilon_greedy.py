@@ -11,7 +11,6 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.uniform import any_arm
-from bandit_explorer.model.policy_base.action_values import ActionValues
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -23,6 +22,7 @@ from bandit_explorer.model.policy_base.explanation import (
     lead_of,
     steady,
 )
+from bandit_explorer.model.policy_base.families.action_values import ActionValues
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.schedule import (

@@ -9,7 +9,6 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -17,7 +16,8 @@ from bandit_explorer.model.policy_base.explanation import (
     steady,
     subtrahend,
 )
-from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
+from bandit_explorer.model.policy_base.families.action_values import UNFORCED
+from bandit_explorer.model.policy_base.families.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.state import InitialState
 from bandit_explorer.model.policy_base.tuning import range_warning

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.policy_base.action_values import ActionValues
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -14,6 +13,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.families.action_values import ActionValues
 
 
 @dataclass(frozen=True)

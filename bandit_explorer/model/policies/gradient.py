@@ -8,10 +8,10 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Flag, Number
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
-from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
-from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
+from bandit_explorer.model.policy_base.families.action_values import UNFORCED
+from bandit_explorer.model.policy_base.families.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.state import InitialState
 

@@ -17,7 +17,6 @@ from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.base.parameters import Flag, Number, Parameter, Text
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.action_values import FORCED, UNFORCED, Stepping
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.constants import Constant, Constants, ConstantsTable
 from bandit_explorer.model.policy_base.explanation import (
@@ -26,13 +25,14 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
     needs_a_pull,
 )
+from bandit_explorer.model.policy_base.families.action_values import FORCED, UNFORCED, Stepping
+from bandit_explorer.model.policy_base.families.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.index_notation import (
     TOTAL,
     has_plain_n,
     likely_meanings,
     spelled_out,
 )
-from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.policy_base.state import InitialState

@@ -14,7 +14,7 @@ from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.divergence import Divergence
 from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
-from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
+from bandit_explorer.model.policy_base.families.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import (
     EXPLORATION_FUNCTION,

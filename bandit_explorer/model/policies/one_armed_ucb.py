@@ -18,9 +18,9 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
-from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.families.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.families.sigma import BOOK_SIGMA, sigma_warning
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.sigma import BOOK_SIGMA, sigma_warning
 from bandit_explorer.model.policy_base.tuning import require_fixed_means
 
 _IS_FIRST = np.array([True, False])

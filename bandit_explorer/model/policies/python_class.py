@@ -21,7 +21,6 @@ from bandit_explorer.model.class_code.arguments import (
 from bandit_explorer.model.class_code.conventions import CHOOSING, CONTEXT
 from bandit_explorer.model.class_code.submission import policy_in
 from bandit_explorer.model.class_code.user_code import SUFFIXES, Code, CodeFiles, Halted, LiveClass
-from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -30,6 +29,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.families.action_values import average_formula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 

@@ -8,7 +8,6 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.action_values import ActionValues
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -17,7 +16,8 @@ from bandit_explorer.model.policy_base.explanation import (
     steady,
     subtrahend,
 )
-from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
+from bandit_explorer.model.policy_base.families.action_values import ActionValues
+from bandit_explorer.model.policy_base.families.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.schedule import Schedule, check_formula, values_of
 

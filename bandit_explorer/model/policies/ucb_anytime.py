@@ -8,9 +8,9 @@ from bandit_explorer.base.expression import plain_text
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
-from bandit_explorer.model.policy_base.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaUcb
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaUcb
 from bandit_explorer.model.policy_base.tuning import EXPLORATION_FUNCTION, all_warnings
 
 

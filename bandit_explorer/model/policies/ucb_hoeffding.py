@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
-from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.families.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 

@@ -13,7 +13,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
-from bandit_explorer.model.policy_base.lottery import clearance_of, draw_in_words
+from bandit_explorer.model.policy_base.families.lottery import clearance_of, draw_in_words
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 

@@ -5,30 +5,30 @@ from dataclasses import replace
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
-from bandit_explorer.presentation.charts.counts import Counts
-from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
-from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
-from bandit_explorer.presentation.charts.histogram import Histogram
-from bandit_explorer.presentation.charts.history import Bonuses, History
-from bandit_explorer.presentation.charts.ledger import LedgerChart
-from bandit_explorer.presentation.charts.lemmas import Bias, Kappa, SumOfF, Tail
-from bandit_explorer.presentation.charts.lines.chart import Lines
-from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
-from bandit_explorer.presentation.charts.per_round import (
+from bandit_explorer.presentation.charts.comparisons.histogram import Histogram
+from bandit_explorer.presentation.charts.comparisons.many_runs import BestArmShare, MeanRegret
+from bandit_explorer.presentation.charts.comparisons.per_round import (
     ArmShares,
     BestArmNow,
     MeanReward,
     PerRoundChart,
     RegretNow,
 )
-from bandit_explorer.presentation.charts.pulls_per_arm import PullsPerArm
+from bandit_explorer.presentation.charts.comparisons.pulls_per_arm import PullsPerArm
+from bandit_explorer.presentation.charts.comparisons.rewards import RunningReward, TotalReward
+from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
+from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
+from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
+from bandit_explorer.presentation.charts.history import Bonuses, History
+from bandit_explorer.presentation.charts.lines.chart import Lines
+from bandit_explorer.presentation.charts.proofs.counts import Counts
+from bandit_explorer.presentation.charts.proofs.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.ledger import LedgerChart
+from bandit_explorer.presentation.charts.proofs.lemmas import Bias, Kappa, SumOfF, Tail
+from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
-from bandit_explorer.presentation.charts.rewards import RunningReward, TotalReward
 from bandit_explorer.presentation.charts.subject import ChartSubject
-from bandit_explorer.presentation.charts.sweep_measures import (
+from bandit_explorer.presentation.charts.sweeps.sweep_measures import (
     DeviationSweep,
     RegretSweep,
     RewardSweep,

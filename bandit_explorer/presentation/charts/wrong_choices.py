@@ -13,11 +13,11 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
+from bandit_explorer.presentation.charts.comparisons.comparison import ComparisonOverRounds
+from bandit_explorer.presentation.charts.comparisons.rewards import value_table
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
-from bandit_explorer.presentation.charts.rewards import value_table
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot

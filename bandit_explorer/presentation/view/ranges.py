@@ -9,7 +9,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.action_values import Stepping
+from bandit_explorer.model.policy_base.families.action_values import Stepping
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 

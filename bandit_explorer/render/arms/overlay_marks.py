@@ -10,8 +10,8 @@ Count 2 grows when a given worse arm is pulled with an index of at least μ* −
 from PySide6.QtCore import QLineF
 
 from bandit_explorer.experiments.proofs.ledger import Chain
-from bandit_explorer.presentation.charts.counts import Threshold
-from bandit_explorer.presentation.charts.ledger import Ladder
+from bandit_explorer.presentation.charts.proofs.counts import Threshold
+from bandit_explorer.presentation.charts.proofs.ledger import Ladder
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout

@@ -16,10 +16,10 @@ from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import band_above_break
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.arrangement import arrange_labels
 from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished
 from bandit_explorer.render.charts.handles import Handle
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labelling.arrangement import arrange_labels
+from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.marks import (
     MOST_THICK_CURVES,
     MarkPainter,

@@ -1,11 +1,11 @@
 """Which drawing a chart gets. A chart made of marks need not be listed here."""
 
-from bandit_explorer.presentation.charts.coverage import Coverage
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.lines.grid import RowGrid
+from bandit_explorer.presentation.charts.proofs.coverage import Coverage
+from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.registry import chart_of
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.charts.coverage import CoverageDrawing
 from bandit_explorer.render.charts.drawing import ChartDrawing

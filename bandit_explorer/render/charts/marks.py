@@ -11,7 +11,7 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.bars import BarPainter
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.pixels import as_points, x_pixels, y_pixels
 from bandit_explorer.render.charts.sampling import MOST_MARKED_CURVES, curve_count
 from bandit_explorer.render.charts.style import draw_markers, style_of

@@ -9,8 +9,8 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
+from bandit_explorer.model.policy_base.families.sigma import SigmaPolicy
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.policy_base.sigma import SigmaPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.theory.bounds import (
     chapter_7,

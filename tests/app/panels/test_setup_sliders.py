@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 import bandit_explorer as be
-from bandit_explorer.app.panels.arms_list import MOST_ROWS
+from bandit_explorer.app.panels.setup.arms_list import MOST_ROWS
 from bandit_explorer.model.scenario import example
 from tests.support.lecturer import choose, click, press, type_text
 from tests.support.samples import alone, coins, gaussians

@@ -22,9 +22,9 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaPolicy
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.model.policy_base.posterior import NormalPosterior
-from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy
 from bandit_explorer.model.policy_base.tuning import all_warnings
 
 

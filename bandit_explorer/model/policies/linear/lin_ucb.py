@@ -20,10 +20,10 @@ from bandit_explorer.model.policies.linear.linear_policy import (
 )
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, lead_of
+from bandit_explorer.model.policy_base.families.optimism import Formula, OptimisticPolicy
+from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaPolicy, sigma_warning
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
-from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem
-from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy, sigma_warning
 from bandit_explorer.model.policy_base.tuning import all_warnings, delta_parameter, is_at_least
 
 _ALPHA = Number(

@@ -22,7 +22,7 @@ from bandit_explorer.render.charts.ellipse.labels import ArmNames
 from bandit_explorer.render.charts.ellipse.marks import MARKER_RADIUS, PlanePainter
 from bandit_explorer.render.charts.ellipse.point_labels import PointLabel, point_labels
 from bandit_explorer.render.charts.handles import Handle
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.posed import PosedDrawing
 from bandit_explorer.render.charts.title import LEFT_MARGIN, draw_title, head_height
 from bandit_explorer.render.painter import ROOM_SLACK, Painter

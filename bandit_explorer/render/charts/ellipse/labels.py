@@ -17,8 +17,8 @@ from bandit_explorer.render.charts.ellipse.geometry import (
     pixels_of,
     unit,
 )
-from bandit_explorer.render.charts.free_space import FreeSpace
-from bandit_explorer.render.charts.labels import NAME_SIZE
+from bandit_explorer.render.charts.labelling.free_space import FreeSpace
+from bandit_explorer.render.charts.labelling.labels import NAME_SIZE
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths and costs are in ems.

@@ -21,7 +21,7 @@ from bandit_explorer.render.charts.ellipse.marks import (
     leader_line,
     points_of,
 )
-from bandit_explorer.render.charts.labels import NAME_SIZE
+from bandit_explorer.render.charts.labelling.labels import NAME_SIZE
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 

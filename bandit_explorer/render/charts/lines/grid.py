@@ -14,7 +14,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.lines.plot import round_subtitle
 from bandit_explorer.render.charts.title import (
     draw_note,

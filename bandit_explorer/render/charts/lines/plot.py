@@ -19,7 +19,7 @@ from bandit_explorer.render.charts.drawing import (
     ChartLayout,
 )
 from bandit_explorer.render.charts.handles import GRAB_REACH_EMS, Handle
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.lines import marks
 from bandit_explorer.render.charts.lines.key import KEY_HEIGHT, draw_key, key_words
 from bandit_explorer.render.charts.lines.pose import LinesPose

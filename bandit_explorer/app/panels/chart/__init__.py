@@ -1,0 +1,1 @@
+"""The chart's panel: its controls, a sweep's settings and the list of bounds."""

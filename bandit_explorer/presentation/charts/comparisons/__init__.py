@@ -1,0 +1,1 @@
+"""The charts of a comparison, which is many runs of every policy."""

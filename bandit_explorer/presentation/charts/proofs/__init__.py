@@ -1,0 +1,1 @@
+"""The charts that show the steps of the proofs."""

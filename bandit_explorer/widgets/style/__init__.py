@@ -1,0 +1,1 @@
+"""The flat style in which the controls are painted."""
