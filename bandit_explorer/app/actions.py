@@ -13,7 +13,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.state import OPTIONS, TICKS
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import icon
+from bandit_explorer.widgets.icons import icon
 
 
 class Command(NamedTuple):

@@ -50,8 +50,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.controls import load_icons
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.icons import load_icons
 from bandit_explorer.widgets.style.flat_style import use_flat_style
 from bandit_explorer.widgets.tab_order import move_focus
 from bandit_explorer.widgets.toast import Toast

@@ -9,7 +9,8 @@ from bandit_explorer.base import limits
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Choice, Number, Record, Text, listed
 from bandit_explorer.model import policy_names
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.features import THETA

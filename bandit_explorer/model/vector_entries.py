@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.arms import VECTOR_KEYS
+from bandit_explorer.model.bandit.arm_base import VECTOR_KEYS
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
 

@@ -12,7 +12,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.typed_numbers import as_typed, brief, rounded_up
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.features import ROUNDING
 from bandit_explorer.model.scenario import Scenario
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Beta, Gaussian, TwoPoint
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import Draws, States, Stream
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Seen
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.run_means import RunMeans

@@ -12,7 +12,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.api import window
 from bandit_explorer.api.choices import FigureChoices, StyleChoices
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.figure_request import CHOICES
 from tests.support.samples import alone, coins

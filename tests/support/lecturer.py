@@ -26,7 +26,7 @@ from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render import typeset
 from bandit_explorer.render.painter import Painter
-from bandit_explorer.widgets.controls import load_icons
+from bandit_explorer.widgets.icons import load_icons
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier

@@ -3,7 +3,7 @@
 import pytest
 import qtawesome
 
-from bandit_explorer.widgets.controls import icon, load_icons
+from bandit_explorer.widgets.icons import icon, load_icons
 
 
 def test_icons_are_drawn_without_installing_a_font(qapp, monkeypatch):

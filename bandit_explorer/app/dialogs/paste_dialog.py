@@ -21,7 +21,8 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.typed_numbers import in_full
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.means import is_table_text, read_means
-from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import ARM_KINDS
 from bandit_explorer.model.scenario import Scenario, check_count
 from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.contexts.forms import without_context

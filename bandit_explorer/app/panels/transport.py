@@ -25,9 +25,10 @@ from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.widgets.controls import MUTED, Slider, button_for, icon
+from bandit_explorer.widgets.controls import MUTED, Slider, button_for
 from bandit_explorer.widgets.editors.fields import NumberField
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.icons import icon
 from bandit_explorer.widgets.style.flat_shapes import Look
 from bandit_explorer.widgets.timeline import SIDE_MARGIN, ChangeFlag, Timeline
 

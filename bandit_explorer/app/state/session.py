@@ -18,7 +18,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.contract import Chart

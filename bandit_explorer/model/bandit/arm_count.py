@@ -6,7 +6,7 @@ from typing import Any
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS, MIN_ARMS
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.environment import Environment
 
 ARM_COUNT = Number("number of arms K", "", MIN_ARMS, MAX_ARMS, whole=True, step=1)

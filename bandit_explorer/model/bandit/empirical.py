@@ -12,7 +12,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_VALUES
 from bandit_explorer.base.parameters import ANY_NUMBER, Number, Numbers
-from bandit_explorer.model.bandit.arms import Arm, Sampler
+from bandit_explorer.model.bandit.arm_base import Arm, Sampler
 
 _VALUES = Numbers("Values", "The rewards that were observed.", most=MAX_VALUES, noun="values")
 _COUNTS = Numbers(

@@ -10,7 +10,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts import means as context_means
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.instance import gaps_of, sampled_arms

@@ -13,7 +13,8 @@ from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit import drift
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Sampler
+from bandit_explorer.model.bandit.arm_base import Arm, Sampler
+from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.changes import Change
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.feed import ContextFeed

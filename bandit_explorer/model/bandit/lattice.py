@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 
 _MOST_DECIMALS = 6
 

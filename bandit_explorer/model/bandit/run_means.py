@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.limits import MAX_FEATURES
 from bandit_explorer.model.bandit import drift
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, context_lanes
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_at

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_TABLE_NUMBERS
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context, check_length
 from bandit_explorer.model.bandit.contexts.means import average_mean, mean_limits
 from bandit_explorer.model.bandit.features import ROUNDING, exact_dot

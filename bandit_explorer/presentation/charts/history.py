@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief, fixed
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import IndexStyle

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FEATURES
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_by_row
 from bandit_explorer.model.scenario import Scenario

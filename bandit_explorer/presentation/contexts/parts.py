@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.number_table import NumberTable
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.forms import USUAL_DRAW, by_row, with_parts

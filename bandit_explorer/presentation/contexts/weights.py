@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import mean_limits
 from bandit_explorer.model.bandit.features import ROUNDING

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bandit_explorer.base.number_table import LongList
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.typed_numbers import in_full
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.features import THETA, Vector
 from bandit_explorer.model.policies.index import IndexText

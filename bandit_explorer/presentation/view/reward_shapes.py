@@ -9,7 +9,8 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import rounded_up
-from bandit_explorer.model.bandit.arms import Arm, Beta, Gaussian
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Beta, Gaussian
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.presentation.view.ranges import Span
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, fixed, in_full
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape, Strip
 from bandit_explorer.presentation.view.ranges import Frame, Span

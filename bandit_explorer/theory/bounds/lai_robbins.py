@@ -3,7 +3,8 @@
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.arms import Arm, Gaussian
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base import divergence
 from bandit_explorer.model.policy_base.policy import Policy

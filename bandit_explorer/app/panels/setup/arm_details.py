@@ -13,7 +13,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MIN_ARMS
 from bandit_explorer.base.parameters import Choice, Number
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import ARM_KINDS, VECTOR_KEYS, Arm
+from bandit_explorer.model.bandit.arm_base import VECTOR_KEYS, Arm
+from bandit_explorer.model.bandit.arms import ARM_KINDS
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.wording import counted

@@ -13,7 +13,7 @@ from bandit_explorer.app.panels.setup.arms_list import ArmsList
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.parts import levelled
 from bandit_explorer.presentation.linear_edits import features_for_new_arm

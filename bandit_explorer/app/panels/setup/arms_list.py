@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QScrollBar
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.presentation.slider_stops import mean_stops
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.editors.fields import Apply

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.changes import ROUND, AnyChange
 from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM

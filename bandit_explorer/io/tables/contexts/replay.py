@@ -14,7 +14,8 @@ from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.notices import counted, table_name
 from bandit_explorer.io.tables.rewards.wide_scan import WideScan
 from bandit_explorer.io.tables.structure.head import Head
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Gaussian
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Bernoulli, Gaussian
 from bandit_explorer.model.bandit.contexts.context import AS_GIVEN, Context
 from bandit_explorer.model.policies.bayesian import Thompson
 from bandit_explorer.model.policies.exp3 import Exp3

@@ -15,7 +15,8 @@ from bandit_explorer.io.tables.notices import counted, listed
 from bandit_explorer.io.tables.rewards.long_scan import ids_are_no_arms
 from bandit_explorer.io.tables.rewards.observations import Observed
 from bandit_explorer.io.tables.rewards.tally import RewardTally
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit.arm_base import Arm
+from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.empirical import Empirical
 
 TOP = Number("Arms", "How many of the most observed arms to keep.", MIN_ARMS, MAX_ARMS, whole=True)

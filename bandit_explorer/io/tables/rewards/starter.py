@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.io.tables.notices import table_name
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.bayesian import Thompson
 from bandit_explorer.model.policies.kl_ucb import KlUcb

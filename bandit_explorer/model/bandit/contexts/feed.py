@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, Seen, context_lanes
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_at

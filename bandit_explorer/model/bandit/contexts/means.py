@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.base.number_table import NumberTable
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.features import dot, exact_dot

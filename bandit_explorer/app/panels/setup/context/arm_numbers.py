@@ -11,7 +11,7 @@ from bandit_explorer.app.panels.setup.context.parts import MOST_EDITED_ROWS
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.features import Vector
 from bandit_explorer.presentation.contexts.forms import by_row, by_weights
