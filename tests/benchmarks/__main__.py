@@ -14,6 +14,7 @@ PARTS = (
     "many_runs",
     "proofs",
     "own_policies",
+    "grading",
     "changing_means",
     "linear",
     "rival",

@@ -147,7 +147,7 @@ class _Grading:
         self._finished: SimpleQueue[Future[Grade]] = SimpleQueue()
         self._is_cancelled = threading.Event()
         size = min(cores(), count)
-        preparation = partial(warm_up, assignment.scenario.environment)
+        preparation = partial(warm_up, assignment.scenario.environment, assignment.reference)
         self._launchers = [Launcher(limits, preparation) for _ in range(size)]
         self._idle_launchers = list(self._launchers)
         self._threads = ThreadPoolExecutor(size, "grading")

@@ -78,8 +78,10 @@ def _wrong_pull_in(followed: Trace) -> WrongPull | None:
     return WrongPull(departure, followed.state(departure.round, updated=False))
 
 
-def warm_up(environment: Environment) -> None:
+def warm_up(environment: Environment, reference: Policy | None) -> None:
     """Load what a run loads only when it needs it, such as the functions of the arms' rewards."""
+    if reference is not None:
+        reference.problem(environment)
     seed_generators(0)
     reward = Tape(environment, 0, 1).reader()
     for arm in range(environment.arm_count):

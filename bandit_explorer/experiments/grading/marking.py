@@ -15,6 +15,7 @@ from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck, Wrong
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.confined.host import (
     ConfinedHost,
@@ -57,6 +58,11 @@ class Assignment:
     position: int | None
     arguments: Mapping[str, Any]
     names: Mapping[str, str]
+
+    @property
+    def reference(self) -> Policy | None:
+        """The policy that a submission must match, if any."""
+        return None if self.position is None else self.scenario.policies[self.position]
 
     def pieces(self) -> Iterator[Luck]:
         """All the runs, in pieces whose choices take little memory."""
@@ -124,7 +130,7 @@ def _play_and_judge(
     policy: PythonPolicy, assignment: Assignment, host: ConfinedHost, progress: Progress
 ) -> tuple[Standing, WrongPull | None]:
     scenario = assignment.scenario
-    reference = None if assignment.position is None else scenario.policies[assignment.position]
+    reference = assignment.reference
     total = MEASURE.new_total(policy, scenario.environment)
     wrong_pull = None
     judging_ends = math.inf
