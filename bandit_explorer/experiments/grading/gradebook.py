@@ -35,7 +35,7 @@ class Grade:
         regret_se: That mean's standard error, which is NaN for a single run.
         departure: Its first wrong pull, in the first run that has one.
         right_numbers: What the policy to match would have seen just before that pull.
-        message: What went wrong, in one line that names no other submission.
+        message: What went wrong and what was recognised, in a line that names no one else.
         policy: The policy that plays its class, unless no class was found.
         failed_run: The run in which an error or the time limit stopped it.
     """

@@ -14,7 +14,7 @@ from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.engines import follow
-from bandit_explorer.simulation.hosted.player import Choices, choices_of
+from bandit_explorer.simulation.hosted.player import Choices, choices_and_remarks_of, choices_of
 from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.serving import RUN, Board
 from bandit_explorer.simulation.progress import Report
@@ -39,13 +39,21 @@ class WrongPull(NamedTuple):
     right_numbers: Round
 
 
-def play(policy: PythonPolicy, report: Report, board: Board, luck: Luck) -> list[Choices]:
-    """The class's choices in each run."""
+def play(
+    policy: PythonPolicy, report: Report, board: Board, luck: Luck
+) -> tuple[list[Choices], str]:
+    """The class's choices in each run; and words on what was recognised in it, if run 1 is one."""
     choices = []
+    remarks = ""
     for run in luck.runs:
         board[RUN] = run
-        choices.append(choices_of(policy, report, board, (luck.environment, luck.seed, run)))
-    return choices
+        tape_key = luck.environment, luck.seed, run
+        if run == 1:
+            in_run, remarks = choices_and_remarks_of(policy, report, board, tape_key)
+        else:
+            in_run = choices_of(policy, report, board, tape_key)
+        choices.append(in_run)
+    return choices, remarks
 
 
 def judge(

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
@@ -38,7 +38,6 @@ _SLOW_LIBRARIES = {
     "scipy.linalg": re.compile(rb"scipy\b.*\blinalg"),
     "scipy.optimize": re.compile(rb"scipy\b.*\boptimize"),
     "scipy.stats": re.compile(rb"scipy\b.*\bstats"),
-    "matplotlib.pyplot": re.compile(rb"matplotlib\b.*\bpyplot"),
     "pandas": re.compile(rb"(import|from) pandas"),
 }
 
@@ -73,6 +72,14 @@ class Assignment:
             yield Luck(scenario.environment, scenario.seed, runs[start : start + size])
 
 
+class _Outcome(NamedTuple):
+    """What came of a class that has played every run."""
+
+    standing: Standing
+    wrong_pull: WrongPull | None
+    remarks: str  # These say what was recognised in the class, unless it is a plain one.
+
+
 def mark(
     submission: Submission,
     policy: PythonPolicy,
@@ -92,7 +99,7 @@ def mark(
     with launcher.host(_slow_libraries(policy), lambda: progress(0)) as host:
         try:
             policy = _with_arguments(policy, assignment.arguments, host, lambda: progress(0))
-            standing, wrong_pull = _play_and_judge(policy, assignment, host, progress)
+            outcome = _play_and_judge(policy, assignment, host, progress)
         except Stopped as error:
             status = Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR
             message = messages.of_stop(policy, host.position, error.problem)
@@ -103,7 +110,7 @@ def mark(
             status = Status.ERROR
             message = messages.of_error(error, submission)
         else:
-            return _finished(submission, policy, assignment, standing, wrong_pull)
+            return _finished(submission, policy, assignment, outcome)
         run = max(host.position.run, 1)
         return Grade(submission.name, status, message=message, policy=policy, failed_run=run)
 
@@ -128,11 +135,12 @@ def _with_arguments(
 
 def _play_and_judge(
     policy: PythonPolicy, assignment: Assignment, host: ConfinedHost, progress: Progress
-) -> tuple[Standing, WrongPull | None]:
+) -> _Outcome:
     scenario = assignment.scenario
     reference = assignment.reference
     total = MEASURE.new_total(policy, scenario.environment)
     wrong_pull = None
+    remarks = ""
     judging_ends = math.inf
 
     def while_playing() -> None:
@@ -145,7 +153,8 @@ def _play_and_judge(
             raise OutOfTime("left something running that held up its grading")
 
     for luck in assignment.pieces():
-        choices = host.call_within_limits(hosted_work.play, policy, while_playing, luck)
+        choices, said = host.call_within_limits(hosted_work.play, policy, while_playing, luck)
+        remarks += said
         rounds = len(luck.runs) * scenario.horizon
         judging_ends = time.monotonic() + _LEAST_JUDGING_S + _JUDGING_S_PER_ROUND * rounds
         reading, found = host.call(
@@ -155,32 +164,36 @@ def _play_and_judge(
         if found is not None:
             wrong_pull = found
             reference = None  # Only the first departure is wanted.
-    return total.result(), wrong_pull
+    return _Outcome(total.result(), wrong_pull, remarks)
 
 
 def _finished(
     submission: Submission,
     policy: PythonPolicy,
     assignment: Assignment,
-    standing: Standing,
-    wrong_pull: WrongPull | None,
+    outcome: _Outcome,
 ) -> Grade:
     """The grade of a submission that has played every run."""
+    standing, wrong_pull, remarks = outcome
     grade = Grade(
         submission.name,
         Status.OK,
         regret_mean=standing.regret_mean,
         regret_se=standing.regret_se,
+        message=messages.one_line(remarks),
         policy=policy,
     )
     if wrong_pull is None:
         return grade
     assert assignment.position is not None
     departure, right_numbers = wrong_pull
+    message = messages.of_departure(departure, assignment.scenario, assignment.position)
+    if remarks:
+        message += f". {grade.message}"
     return replace(
         grade,
         status=Status.DEPARTS,
         departure=departure,
         right_numbers=right_numbers,
-        message=messages.of_departure(departure, assignment.scenario, assignment.position),
+        message=message,
     )

@@ -55,7 +55,13 @@ def find_submissions(folder: PathLike) -> Contents:
 
 def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
     """The policy that plays a submission's class. It raises `BanditError` if there is none."""
-    policy = PythonPolicy(str(submission.path), **names)
+    try:
+        policy = PythonPolicy.in_submission(submission.path, **names)
+    except BanditError:
+        raise
+    except Exception as error:  # However odd a file is, the others must still be graded.
+        problem = f"cannot be read ({type(error).__name__})"
+        raise BanditError(problem, file=submission.path.name) from None
     code = policy.code
     assert isinstance(code, CodeFiles)
     if submission.path.is_dir() or not all(map(_is_library, code.layout.names)):

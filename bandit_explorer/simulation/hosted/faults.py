@@ -52,7 +52,12 @@ def explained(
     problem = " ".join(problem.split())[:_LONGEST_PROBLEM]
     if hint:
         problem = f"{problem.removesuffix('.')}. {hint}"
-    return BanditError(f"In {_where(place, policy)}, {_when(run, round)}: {problem}")
+    return BanditError(f"{where_and_when(place, policy, run, round)}: {problem}")
+
+
+def where_and_when(place: Place | None, policy: PythonPolicy, run: int, round: int) -> str:
+    """The words that lead a fault's message, such as "In mine.py, line 3, round 7 of run 2"."""
+    return f"In {_where(place, policy)}, {_when(run, round)}"
 
 
 def _where(place: Place | None, policy: PythonPolicy) -> str:

@@ -38,7 +38,10 @@ os.replace(pathlib.Path(__file__).with_name(".draft"), pathlib.Path(__file__).wi
 ERRORS = {
     "raises": ("t / 0", f"{AT_THE_MISTAKE}: ZeroDivisionError"),
     "exits": ("raise SystemExit(0)", f"{AT_THE_MISTAKE}: SystemExit"),
-    "exits-hard": ("import os; os._exit(3)", "round 7: Ucb stopped Python, which ended with status 3"),
+    "exits-hard": (
+        "import os; os._exit(3)",
+        "round 7: Ucb stopped Python, which ended with status 3",
+    ),
     "asks": ("input()", f"{AT_THE_MISTAKE}: EOFError"),
     "nonsense": ("return 'B'", "round 7: choose() gave 'B'"),
     "opens": ("open(__file__ + '.csv')", "No such file or directory: 'opens.py.csv'"),
@@ -84,7 +87,7 @@ def lab(tmp_path_factory):
         "right.py": UCB1,
         "Zoë's notebook.ipynb": notebook("import math", UCB1),
         "failing notebook.ipynb": notebook("import math", ucb1_that("t / 0")),
-        "nested/src/mine.py": UCB1,
+        "nested/src/mine.py": UCB1.replace("choose", "select_arm"),
         "no code/essay.txt": "",
         "no python.py": "class A(",
         "meddles.py": MEDDLES,
@@ -123,6 +126,11 @@ def test_what_holds_no_class_is_an_error(lab):
     assert (lab[1]["no code"].status, lab[1]["no code"].policy) == ("error", None)
 
 
+def test_what_was_recognised_is_said(lab):
+    assert lab[1]["right"].message == ""
+    assert "select_arm() chooses" in lab[1]["nested"].message
+
+
 def test_a_notebooks_error_names_its_cell(lab):
     assert f"cell 2, {AT_THE_MISTAKE}" in lab[1]["failing notebook"].message
 
@@ -132,7 +140,7 @@ def test_the_others_have_the_numbers_that_they_have_alone(lab):
     expected = alone(be.PythonPolicy(str(folder / "right.py")))
     for name in ("right", "Zoë's notebook", "nested", "meddles", "uses statistics"):
         grade = grades[name]
-        assert (grade.status, grade.message, grade.departure) == ("ok", "", None)
+        assert (grade.status, grade.departure) == ("ok", None)
         assert (grade.regret_mean, grade.regret_se, grade.rank) == (*expected, 2)
     dice = grades["random"]
     assert (dice.regret_mean, dice.regret_se) == alone(be.PythonPolicy(str(folder / "random.py")))
@@ -202,7 +210,9 @@ def test_crashes_greed_and_children_under_the_usual_limits(tmp_path, monkeypatch
 
 def hanging_folder(folder):
     helper = LEAVES_A_CHILD + "import time\nX = time.sleep(99)\n"
-    return write_folder(folder, {"a/a.py": "import helper\n" + ucb1_that("helper.X"), "a/helper.py": helper})
+    return write_folder(
+        folder, {"a/a.py": "import helper\n" + ucb1_that("helper.X"), "a/helper.py": helper}
+    )
 
 
 @pytest.mark.linux("/proc")
@@ -222,7 +232,7 @@ def test_ending_the_command_leaves_no_process(tmp_path, name, status):
     words = [sys.executable, "-m", "bandit_explorer", "grade", "easy", hanging_folder(tmp_path)]
     variables = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(words, env=variables, start_new_session=True) as command:
-        wait_until((tmp_path / "a" / ".ids").exists)
+        wait_until(lambda: (tmp_path / "a" / ".ids").exists() or command.poll() is not None)
         os.killpg(command.pid, signal.Signals[name])
     assert command.returncode == status
     wait_until(lambda: not any(map(linux.is_alive, ids_in(tmp_path / "a"))))
