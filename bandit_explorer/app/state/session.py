@@ -20,10 +20,9 @@ from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import linear_edits
+from bandit_explorer.presentation import mean_edits, view_changes
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy, on_opening
-from bandit_explorer.presentation.contexts import dragging
+from bandit_explorer.presentation.charts.registry import CHARTS, for_runs
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.activity import Game
@@ -36,9 +35,6 @@ from bandit_explorer.simulation.run import Run
 _EDIT_EASE_MS = 160
 _SELECTION_EASE_MS = 300
 _GAME_EASE_MS = 320
-# These fields of the view state stay as they are when another scenario is opened.
-_KEPT_ON_OPENING: tuple[str, ...] = ("means_hidden", "widen", "realised", "detail")
-_AXES_KEPT_ON_OPENING = ("scales", "follow")
 
 
 class Session(QObject):
@@ -102,13 +98,8 @@ class Session(QObject):
 
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
-        names = _KEPT_ON_OPENING
-        if self.bookmark is None:  # A page's axes are its own, and not the lecturer's choice.
-            names += _AXES_KEPT_ON_OPENING
-        kept = {name: getattr(self.view, name) for name in names}
-        # The chart stays only if it has a counterpart, and so can serve one run or many.
-        view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
-        view = on_opening(scenario, view)
+        # A page's axes are its own, and not the lecturer's choice.
+        view = view_changes.for_new_scenario(self.view, scenario, keep_axes=self.bookmark is None)
         halfway = Cursor(max(1, scenario.horizon // 2))
         self.start(Checkpoint(Scene(scenario, halfway, view)))
         self._seeks_opening_round = True
@@ -179,18 +170,9 @@ class Session(QObject):
     def cancel_gesture(self) -> None:
         self.history.cancel_gesture()
 
-    def set_mean(self, arm: int, mean: float, round: int = 0) -> None:
-        """Set the mean that holds in a round. By default that is the one before any change.
-
-        Of a mean that follows a context, this sets the average.
-        """
-        context, old = self.scenario.context, self.scenario.arms[arm]
-        if context and old.follows_context:
-            changed = self.scenario.with_arm(arm, dragging.with_average(context, old, mean))
-        elif self.scenario.theta:
-            changed = linear_edits.with_mean(self.scenario, arm, mean)
-        else:
-            changed = self.scenario.with_arm(arm, old.with_mean_at(round, mean))
+    def set_mean(self, arm: int, mean: float) -> None:
+        """Set the mean with which an arm starts; or its average, if it follows a context."""
+        changed = mean_edits.with_mean(self.scenario, arm, mean)
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
     def drag_mean(self, arm: int, mean: float, since: int) -> None:
@@ -200,29 +182,18 @@ class Session(QObject):
         With 0, the mean that holds at the cursor is replaced, back to the round in which it began.
         """
         run = self.coordinator.last_run
-        if run is None or self.game or _arm_outlines(run.scenario) != _arm_outlines(self.scenario):
+        if run is None or self.game or not mean_edits.have_same_arms(run.scenario, self.scenario):
             return
         if since:
             self.edit_changes(arm, "change", lambda old: old.with_change(since, mean))
             return
         round = min(self.scene.cursor.round, run.scenario.horizon)
         try:
-            self._set_mean_on_screen(run, arm, mean, round)
+            changed = mean_edits.with_mean_in_run(self.scenario, arm, mean, run, round)
         except BanditError as error:
             self.refused.emit(error.about("The mean"))
-
-    def _set_mean_on_screen(self, run: Run, arm: int, mean: float, round: int) -> None:
-        """Edit an arm, so that it has this mean in a round of the run on screen."""
-        if self.scenario.arms[arm].follows_context:
-            if run.scenario.context == self.scenario.context:
-                changed = dragging.with_mean_in(self.scenario, arm, mean, run.traces[0], round)
-                self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
             return
-        # A mean that drifts must start elsewhere, to be under the pointer in this round.
-        start = run.tape.means.start_for(arm, round, mean)
-        if start != mean:
-            start = float(f"{start:.6g}")
-        self.set_mean(arm, start, round)
+        self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
     def drag_handle(self, text: str, start: Scenario, edited: Callable[[], Scenario]) -> None:
         """Take the edit that a chart's handle asks for, or say why that cannot be done.
@@ -267,22 +238,10 @@ class Session(QObject):
     def show_departure(self, candidate: int, reference: int, run: int, round: int) -> None:
         """Show the round of a run in which a user's class departs from a built-in policy.
 
-        `candidate` and `reference` are their positions. The policy's numbers are then worked out
-        on the class's own history.
+        `candidate` and `reference` are their positions.
         """
-        allows_two_policies = self.chart.suits_every_policy() and not self.chart.replaces_arms
-        view = replace(
-            self.view,
-            policy=candidate,
-            beside=reference,
-            same_history=True,
-            run=run,
-            chart=self.view.chart if allows_two_policies else "regret",
-            enlarged=False,
-            activity=None,
-        )
         self._set_cursor(Cursor(round))
-        self._rerun(self.scenario, view)
+        self._rerun(self.scenario, view_changes.on_departure(self.view, candidate, reference, run))
 
     def open_run(self, number: int) -> None:
         if number != self.view.run:
@@ -310,19 +269,8 @@ class Session(QObject):
         self._change_view(replace(self.view, **changes))
 
     def show_chart(self, key: str, **changes: Any) -> None:
-        """Show a chart, with any other changes of the view state.
-
-        A chart in which the arms have no part takes their place, and later gives it back.
-        """
-        old, new = self.chart, CHARTS[key]
-        if new.replaces_arms or old.replaces_arms or not new.suits_every_policy():
-            changes["enlarged"] = new.replaces_arms
-        if not new.suits_every_policy():
-            changes["beside"] = None
-        if new.subject is not old.subject:  # Their ε are on different scales.
-            changes["epsilon"] = None
-        view = replace(self.view, chart=key, arms_alone=False, ranges={}, **changes)
-        self._change_view(on_its_policy(self.scenario, view.without_game()))
+        """Show a chart, with any other changes of the view state."""
+        self._change_view(view_changes.with_chart(self.view, self.scenario, key, **changes))
 
     def set_game(self, game: Game | None) -> None:
         """Start a game, take its next state, or end it with None."""
@@ -450,8 +398,3 @@ class Session(QObject):
         if has_other_policies and self.snapshot and self.snapshot.run is run:
             return view.selecting(self.snapshot.policy)
         return view
-
-
-def _arm_outlines(scenario: Scenario) -> list[object]:
-    """What tells a scenario's arms apart, and stays the same while a mean is dragged."""
-    return [(arm.name, arm.mean_range) for arm in scenario.arms]
