@@ -28,6 +28,7 @@ def main_without_console() -> int:
 
 @contextmanager
 def _starting() -> Iterator[None]:
+    """Let Ctrl-C end the process at once, and send a worker process off to its own work."""
     with signals.ending_at_once():
         import multiprocessing
 

@@ -27,7 +27,11 @@ Table = dict[str, Any]
 
 
 def from_table(document: Table, folder: Path = Path()) -> Lesson:
-    """The lesson in a file's table. Paths in it are relative to `folder`."""
+    """The lesson in a file's table. Paths in it are relative to `folder`.
+
+    The caller has taken out the table's "version". It is named here so that a misspelling of it
+    gets a suggestion.
+    """
     check_keys(document, Lesson, also=["version", "scenarios"])
     scenario_tables = document.pop("scenarios", {})
     page_tables = document.pop("pages")
@@ -246,7 +250,9 @@ def _keep_names(page: Table, inlined_old: Table, named_old: Table, new: Table) -
             new["scenarios"][former] = page[key]
             page[key] = former
         elif is_unchanged and page.get("layout") == named_old.get("layout"):
-            del page[key]  # A page of words named no scenario, and still needs none.
+            # The file named none, as this is a page of words. `Page.read` gave it a stand-in
+            # scenario to hold keys such as `round`, and will do so again.
+            del page[key]
         else:
             changed.append(_Reference(page, key, former))
     return changed

@@ -87,8 +87,9 @@ def _folded(text: str) -> str:
 def matches(query: str, among: Sequence[Entry]) -> list[Entry]:
     """The entries that have every word of a query, the best first.
 
-    Those that can be run now come first. Then a match in the name beats one in the help or in the
-    menu's path, and a match at the start of a word beats one inside it.
+    Those that can be run now come first. Then a match at the start of a word beats one inside a
+    word. Then a match in the name beats one in the help, and last, a name that starts with the
+    query wins.
     """
     words = _folded(query).split()
 

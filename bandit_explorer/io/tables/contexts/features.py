@@ -99,7 +99,7 @@ def _usable_columns(scan: LabelledScan, *, were_chosen: bool) -> list[WholeColum
 def _why_no_feature(whole: WholeColumn, *, has_header: bool) -> str:
     """Why a column seems only to name or date the rows; empty if it does not."""
     column = whole.column
-    if column.names_parts:
+    if column.names_parts:  # The import added it, to say which file or sheet a row is from.
         return "where the rows are from"
     if column.filled and column.is_date:
         return "dates"
@@ -121,7 +121,8 @@ def _why_useless(whole: WholeColumn) -> str:
         is_constant = len(np.unique(whole.numbers[~np.isnan(whole.numbers)])) <= 1
     if not is_constant:
         return ""
-    return "only one value" if whole.words else "empty"
+    has_a_filled_cell = bool(whole.words)  # A number counts as a word here.
+    return "only one value" if has_a_filled_cell else "empty"
 
 
 def _has_too_many_words(whole: WholeColumn) -> bool:

@@ -29,7 +29,7 @@ class LinGreedy(LinearPolicy, EpsilonRule):
         return "epsilon"
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        other = self._neighbour(before, after)
+        other = self._other_arm_most_taught(before, after)
         if other is None:
             return ""
         change = after.change(before.state.estimates[other], after.state.estimates[other])

@@ -77,7 +77,7 @@ class LinThompson(LinearPolicy, SigmaPolicy):
         old = self.posterior(before.stats).sd[0]
         new = self.posterior(after.stats).sd[0]
         said = f"; its posterior's sd {after.change(old[after.chosen], new[after.chosen])}"
-        other = self._neighbour(before, after)
+        other = self._other_arm_most_taught(before, after)
         if other is None:
             return said
         return f"{said}, and that of {after.name(other)} {after.change(old[other], new[other])}"

@@ -171,7 +171,7 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         old = before.state.optimism
         new = after.state.optimism
         said = f"; its bonus {after.change(old[after.chosen], new[after.chosen])}"
-        other = self._neighbour(before, after)
+        other = self._other_arm_most_taught(before, after)
         if other is None or new[other] >= old[other]:
             return said
         return f"{said}, and that of {after.name(other)} {after.change(old[other], new[other])}"

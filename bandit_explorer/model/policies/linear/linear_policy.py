@@ -106,7 +106,7 @@ class LinearPolicy(Policy):
         width = float(self.predict(context.stats).widths[0, arm])
         return fixed(width, max(context.decimals + 2, _FEWEST_WIDTH_DECIMALS))
 
-    def _neighbour(self, before: ExplainContext, after: ExplainContext) -> int | None:
+    def _other_arm_most_taught(self, before: ExplainContext, after: ExplainContext) -> int | None:
         """The other arm that has learnt most from the round's pull, if any has.
 
         Of those whose estimates move the same way, it has had its width cut by the largest share.

@@ -32,6 +32,7 @@ class Regression(ABC):
     """The regression of rewards on the vectors φ of their pulls: V = λI + Σ φφᵀ, θ̂ = V⁻¹ Σ φr.
 
     It holds only what a policy is told before it plays. What it learns is in the policy's state.
+    A row here is a row of `ArmStatistics`, which is a run or a round, and not one of a context.
     """
 
     symbols: ClassVar[Symbols]
@@ -67,9 +68,9 @@ class Regression(ABC):
         """
 
     def factors(self, stats: ArmStatistics, arm: int) -> Floats:
-        """The pairs of numbers whose products add up to an arm's estimate in the first row.
+        """An arm's φ and θ̂ in the first row, as two columns. Their product is its estimate.
 
-        There are none if φ is only an indicator.
+        The columns are empty if φ is only an indicator.
         """
         return np.empty((0, 2))
 
