@@ -1,12 +1,13 @@
-"""Names for the array types that the engine passes around."""
+"""Names for the array types that the engine passes around, and a few operations on them."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
+_Values = TypeVar("_Values", float, Floats)
 
 _MANY_ROWS = 100
 
@@ -22,6 +23,16 @@ def running_sums(rows: Floats) -> Floats:
     return sums
 
 
+def between(start: _Values, end: _Values, share: float) -> _Values:
+    """The values that are this `share` of the way from `start` to `end`."""
+    return start + share * (end - start)
+
+
 def distinct(numbers: Ints) -> Ints:
     """The distinct numbers, sorted. `np.unique` would import numpy.ma, adding 20 ms to launch."""
     return np.array(sorted(set(numbers.tolist())), np.int64)
+
+
+def log_spaced(first: int, last: int, count: int) -> Ints:
+    """At most `count` distinct whole numbers from `first` to `last`, even on a log scale."""
+    return distinct(np.geomspace(first, last, count).round().astype(np.int64))

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-import numpy as np
-
 from bandit_explorer.base import limits
-from bandit_explorer.base.arrays import distinct
+from bandit_explorer.base.arrays import log_spaced
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number, listed
 from bandit_explorer.model.bandit.environment import Environment
@@ -27,7 +25,7 @@ def spaced(first: int, last: int, *, step: int = 1, log_count: int = 0) -> Seque
         raise BanditError(f"must not end ({last:,}) before they start ({first:,})", "rounds")
     if not log_count:
         return range(first, last + 1, step)
-    rounds: list[int] = distinct(np.geomspace(first, last, log_count).round().astype(int)).tolist()
+    rounds: list[int] = log_spaced(first, last, log_count).tolist()
     return rounds
 
 

@@ -19,6 +19,7 @@ from bandit_explorer.model.scenario import Scenario
 _FIRST_THETA = (1.0, 0.0)  # An arm's first feature is then its mean.
 _FIRST_SPREAD = 0.8  # The second features reach this share of the largest mean, up and down.
 _DIGITS = 3  # A number that is worked out, and not typed, gets so many digits if that will do.
+_EXACT_DIGITS = 12  # So many keep a mean as it was asked for, without the noise of the last few.
 _MOST_DIGITS = 17
 _SLIDES = 20  # A point slides along at most so many limits, on its way to the pointer.
 
@@ -36,8 +37,8 @@ def _with_numbers(scenario: Scenario, theta: Sequence[float], arms: Sequence[Arm
 
 def _check_mean(label: str, arm: Arm, theta: Sequence[float]) -> None:
     mean = float(np.dot(arm.features, theta))
-    low, high = arm.mean_range
-    if not low - ROUNDING <= mean <= high + ROUNDING:
+    if not arm.allows_means(mean, mean):
+        low, high = arm.mean_range
         raise BanditError(
             f"That would give {label} the mean {brief(mean)}, "
             f"but a {arm.title} arm's is from {as_typed(low)} to {as_typed(high)}"
@@ -71,8 +72,7 @@ def with_mean(scenario: Scenario, arm: int, mean: float) -> Scenario:
         raise BanditError("While θ is 0, so is every mean. Change θ first")
     features = np.array(scenario.arms[arm].features)
     moved = features + (mean - features @ theta) * theta / (theta @ theta)
-    # Twelve digits keep the mean as it was asked for, without the noise of the last few.
-    return with_features_of(scenario, arm, _rounded(moved, 12).tolist())
+    return with_features_of(scenario, arm, _rounded(moved, _EXACT_DIGITS).tolist())
 
 
 # Dragging
@@ -102,7 +102,22 @@ def _moved(
 
     Its product with each row of `others` must stay within that row of `ranges`. It does so now.
     """
-    start = np.array(vector)
+    goal = _nearest_allowed(np.array(vector), columns, to, others, ranges)
+    if np.array_equal(goal[columns], to):
+        return [float(value) for value in goal]
+    # A point that a limit has stopped gets the fewest digits that keep it within the limits.
+    for digits in range(_DIGITS, _MOST_DIGITS + 1):
+        shortened = goal.copy()
+        shortened[columns] = _rounded(goal[columns], digits)
+        if np.abs(_excesses(shortened, others, ranges)).max() <= ROUNDING / 2:
+            return [float(value) for value in shortened]
+    return list(vector)
+
+
+def _nearest_allowed(
+    start: Floats, columns: list[int], to: Sequence[float], others: Floats, ranges: Floats
+) -> Floats:
+    """As `_moved`, but not rounded. The point slides along each limit that it has passed."""
     goal = start.copy()
     goal[columns] = to
     for _ in range(_SLIDES):
@@ -118,14 +133,7 @@ def _moved(
     if is_beyond.any():
         changes = others[is_beyond] @ (goal - start)
         goal -= (excesses[is_beyond] / changes).max() * (goal - start)
-    if np.array_equal(goal[columns], to):
-        return [float(value) for value in goal]
-    for digits in range(_DIGITS, _MOST_DIGITS + 1):
-        shortened = goal.copy()
-        shortened[columns] = _rounded(goal[columns], digits)
-        if np.abs(_excesses(shortened, others, ranges)).max() <= ROUNDING / 2:
-            return [float(value) for value in shortened]
-    return list(vector)
+    return goal
 
 
 def _excesses(vector: Floats, others: Floats, ranges: Floats) -> Floats:
@@ -139,6 +147,7 @@ def _rounded(values: Floats, digits: int) -> Floats:
     """The values with so many digits of the largest among them."""
     largest = float(np.abs(values).max()) or 1.0
     decimals = digits - 1 - math.floor(math.log10(largest))
+    # Adding zero turns −0.0 into 0.0.
     return np.array([round(value, decimals) + 0.0 for value in values.tolist()])
 
 
@@ -204,4 +213,4 @@ def with_linear_means(scenario: Scenario) -> Scenario:
             raise BanditError(f"With θ the means are fixed, but {label}'s changes or is drawn")
     if not scenario.environment.has_features:
         return _with_numbers(scenario, _FIRST_THETA, with_features(scenario).arms)
-    return with_theta(scenario, _rounded(scenario.environment.true_weights, 12).tolist())
+    return with_theta(scenario, _rounded(scenario.environment.true_weights, _EXACT_DIGITS).tolist())

@@ -1,4 +1,4 @@
-"""The icons of buttons and menus: glyphs that follow the theme, and squares of a colour."""
+"""The icons of buttons and menus, which are glyphs that follow the theme."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
     QIcon,
     QIconEngine,
     QPainter,
@@ -19,8 +18,6 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.widgets.guard import guarded
-
-_SWATCH_SIDE = 12  # This is in pixels.
 
 
 @cache
@@ -84,12 +81,3 @@ class _GlyphIcon(QIconEngine):
 def icon(name: str) -> QIcon:
     """The Material Design icon of this name, such as "play"."""
     return QIcon(_GlyphIcon(name))
-
-
-def swatch(colour: str) -> QIcon:
-    """A square of a colour, which keeps that colour in a selected row."""
-    pixmap = QPixmap(_SWATCH_SIDE, _SWATCH_SIDE)
-    pixmap.fill(QColor(colour))
-    glyph = QIcon(pixmap)
-    glyph.addPixmap(pixmap, QIcon.Mode.Selected)
-    return glyph

@@ -15,7 +15,7 @@ from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Parameter, Part
 from bandit_explorer.model.bandit.changes import AnyChange, Change, Changes, DrawnChange
 from bandit_explorer.model.bandit.drift import DRIFT
-from bandit_explorer.model.bandit.features import FEATURES, MEANS, WEIGHTS
+from bandit_explorer.model.bandit.features import FEATURES, MEANS, ROUNDING, WEIGHTS
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
 
 # A place is one arm in one run. A sampler gives the rewards of some places. It takes a uniform
@@ -245,6 +245,11 @@ class Arm(Part):
         declared = self.parameters()["mean"]
         assert isinstance(declared, Number)
         return declared.low, declared.high
+
+    def allows_means(self, lowest: float, highest: float) -> bool:
+        """Whether all the means between two products lie in its `mean_range`, but for rounding."""
+        low, high = self.mean_range
+        return low - ROUNDING <= lowest and highest <= high + ROUNDING
 
     def with_mean(self, mean: float) -> Self:
         """A copy that starts every run with this mean."""

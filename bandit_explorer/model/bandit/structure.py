@@ -10,7 +10,7 @@ from bandit_explorer.base.limits import MAX_TABLE_NUMBERS
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context, check_length
 from bandit_explorer.model.bandit.contexts.means import average_mean, mean_limits
-from bandit_explorer.model.bandit.features import ROUNDING, exact_dot
+from bandit_explorer.model.bandit.features import exact_dot
 
 RAREST_DRAW = 2.0**-53  # A random number has 52 bits, so no draw is rarer than this.
 
@@ -33,9 +33,10 @@ def settled_arms(
     settled = []
     for number, arm in enumerate(arms, 1):
         with inside(f"arms.{number}"):
-            mean = (
-                _mean_in(context, arm) if context else _mean_without_context(arm, theta, dimension)
-            )
+            if context:
+                mean = _mean_with_context(arm, context)
+            else:
+                mean = _mean_without_context(arm, theta, dimension)
             settled.append(arm if mean == arm.mean else replace(arm, mean=mean))  # type: ignore[call-arg]
     return tuple(settled)
 
@@ -48,8 +49,9 @@ def _check_size(arms: Sequence[Arm], context: Context) -> None:
 
 
 def _mean_without_context(arm: Arm, theta: Sequence[float], dimension: int) -> float:
+    """An arm's features · θ; or its own mean, if there is no θ. It needs `dimension` features."""
     if arm.follows_context:
-        raise BanditError("need a context; add a section [context]", _context_key(arm))
+        raise BanditError("need a context; add a section [context]", _weights_or_means(arm))
     others = "theta" if theta else "another arm"
     if dimension and not arm.features:
         raise BanditError(f"are missing; give {dimension}, as {others} has", "features")
@@ -62,12 +64,13 @@ def _mean_without_context(arm: Arm, theta: Sequence[float], dimension: int) -> f
         raise BanditError(f"must be bernoulli, gaussian or beta with theta, not {arm.kind}", "kind")
     _check_mean_stays(arm, "theta, which fixes the mean")
     mean = exact_dot(arm.features, theta)
-    if not _is_in_range(arm, mean, mean):
+    if not arm.allows_means(mean, mean):
         raise BanditError(f"· theta is {mean:g}, {_outside_range(arm)}", "features")
     return float(np.clip(mean, *arm.mean_range))
 
 
-def _mean_in(context: Context, arm: Arm) -> float:
+def _mean_with_context(arm: Arm, context: Context) -> float:
+    """An arm's average mean over the contexts, or a `BanditError` if it does not suit them."""
     if arm.features:
         raise BanditError("cannot go with a context; give weights in their place", "features")
     _check_mean_stays(arm, "a context")
@@ -78,9 +81,9 @@ def _mean_in(context: Context, arm: Arm) -> float:
     check_length("means", arm.means, context.row_count, "the context's rows")
     check_length("weights", arm.weights, context.dimension, "the context's coordinates")
     low, high = mean_limits(context, arm, rarity=0 if arm.is_bounded else RAREST_DRAW)
-    if not _is_in_range(arm, low, high):
+    if not arm.allows_means(low, high):
         problem = f"give means from {low:g} to {high:g}, {_outside_range(arm)}"
-        raise BanditError(problem, _context_key(arm))
+        raise BanditError(problem, _weights_or_means(arm))
     return float(np.clip(average_mean(context, arm), *arm.mean_range))
 
 
@@ -92,7 +95,7 @@ def _own_mean(arm: Arm) -> float:
     return arm.mean
 
 
-def _context_key(arm: Arm) -> str:
+def _weights_or_means(arm: Arm) -> str:
     return "weights" if arm.weights else "means"
 
 
@@ -100,11 +103,6 @@ def _check_mean_stays(arm: Arm, reason: str) -> None:
     for key in ("changes", "mean_from", "drift"):
         if getattr(arm, key):
             raise BanditError(f"cannot go with {reason}", key)
-
-
-def _is_in_range(arm: Arm, lowest_mean: float, highest_mean: float) -> bool:
-    low, high = arm.mean_range
-    return low - ROUNDING <= lowest_mean and highest_mean <= high + ROUNDING
 
 
 def _outside_range(arm: Arm) -> str:

@@ -8,7 +8,6 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import mean_limits
-from bandit_explorer.model.bandit.features import ROUNDING
 
 USUAL_DECIMALS = 4
 _HALVINGS = 9  # The search for the furthest weights that are allowed halves its step so often.
@@ -22,9 +21,7 @@ def with_weights(arm: Arm, weights: Floats) -> Arm:
 def _is_allowed(context: Context, arm: Arm) -> bool:
     if not arm.is_bounded:
         return True
-    lowest, highest = mean_limits(context, arm, rarity=0)
-    low, high = arm.mean_range
-    return low - ROUNDING <= lowest and highest <= high + ROUNDING
+    return arm.allows_means(*mean_limits(context, arm, rarity=0))
 
 
 def moved_towards(

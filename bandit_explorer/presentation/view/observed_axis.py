@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.base.arrays import Floats, Ints, distinct, log_spaced
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
@@ -73,7 +73,7 @@ class ObservedAxis:
 
 def looks(traces: Sequence[Trace]) -> Ints:
     """The numbers of played rounds at which the axis may move."""
-    spaced = np.geomspace(1, traces[0].environment.horizon, _LOOKS).round().astype(np.int64)
+    spaced = log_spaced(1, traces[0].environment.horizon, _LOOKS)
     first_pulls = []
     for trace in traces:
         _, first_indices = np.unique(trace.choices[:_FIRST_PULLS_WITHIN], return_index=True)

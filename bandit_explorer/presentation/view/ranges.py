@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.families.action_values import Stepping
 from bandit_explorer.model.policy_base.round import Round
@@ -174,8 +174,7 @@ class RewardAxis:
         home = around_means(environment, traces[0].mean_limits)
         if previous:
             home = home.or_else(previous.home)
-        spaced = np.geomspace(1, environment.horizon, _SAMPLED_ROUNDS)
-        rounds = distinct(spaced.round().astype(np.int64))
+        rounds = log_spaced(1, environment.horizon, _SAMPLED_ROUNDS)
         tops = np.full(len(rounds), home.low)
         for trace in traces:
             # A policy with a step size may start from estimates far above the means.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Choice, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
@@ -128,7 +128,7 @@ def _tightest_bounds(
     guarantees = [each for each in applying if each.bound.kind.is_guarantee]
     if not guarantees:
         return []
-    rounds = np.geomspace(first_round, last_round, _ROUNDS_COMPARED).round().astype(np.int64)
+    rounds = log_spaced(first_round, last_round, _ROUNDS_COMPARED)
     values = np.array([limits_after(each, rounds) for each in guarantees])
     lowest = set(np.nan_to_num(values, nan=np.inf).argmin(axis=0).tolist())
     return [guarantees[position].bound for position in sorted(lowest)]

@@ -16,6 +16,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.bandit.environment import missed
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
@@ -134,6 +135,11 @@ class Snapshot:
         if self.trace.policy.memory is None:
             return self.state.pulls.astype(np.float64)
         return np.asarray(self.trace.policy.counted_pulls(self.context.stats)[0])
+
+    @cached_property
+    def linear_fit(self) -> LinearFit | None:
+        """What a linear policy has learnt by the cursor; None for any other policy."""
+        return self.trace.policy.linear_fit(self.context.stats)
 
     @cached_property
     def true_means(self) -> Floats | None:

@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import QRectF
 
-from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation.view.context_words import context_phrase, ignores_context
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.context_pill import pill_colours
 from bandit_explorer.render.painter import Painter
-from bandit_explorer.render.theme import LOWER_TINT
 
 # These sizes and lengths are in ems.
 _SIZE = 0.95
@@ -21,7 +20,8 @@ def draw_context_row(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -
     """Name the context on a pill that is lit while it arrives, and say if it is ignored."""
     if snapshot.scenario.context is None:
         return
-    theme, em, y = painter.theme, painter.em, layout.context_y
+    theme, em = painter.theme, painter.em
+    y = layout.context_y
     heading = "Ignored context" if ignores_context(snapshot) else "Context"
     left = layout.left + painter.text(layout.left, y, heading, theme.muted, _SIZE) + _GAP * em
 
@@ -30,9 +30,6 @@ def draw_context_row(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -
     size = painter.fitting(phrase, room, _SIZE, _LEAST_SIZE, bold=True)
     phrase = painter.elided(phrase, room, size, bold=True)
     width = painter.width(phrase, size, bold=True) + 2 * _PADDING * em
-    if snapshot.cursor.phase is Phase.CONTEXT:
-        fill, ink = theme.accent, theme.paper
-    else:
-        fill, ink = theme.tint(theme.accent, LOWER_TINT), theme.ink
+    fill, ink = pill_colours(theme, snapshot.cursor.phase)
     painter.pill(QRectF(left, y - _HEIGHT * em / 2, width, _HEIGHT * em), fill)
     painter.text(left + _PADDING * em, y, phrase, ink, size, bold=True)

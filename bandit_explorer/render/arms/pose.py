@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, between
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.axes import Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +58,7 @@ class Pose:
             # A mark that appears, vanishes or becomes infinite does so at once.
             start = np.where(np.isnan(start), end, np.clip(start, *just_outside))
             with np.errstate(invalid="ignore"):
-                return np.where(np.isfinite(end), _between(start, end, share), end)
+                return np.where(np.isfinite(end), between(start, end, share), end)
 
         return Pose(
             estimates=eased(self.estimates, target.estimates),
@@ -68,22 +67,18 @@ class Pose:
             indices=eased(self.indices, target.indices),
             outline=_outline_between(self.outline, target.outline, share),
             means=eased(self.means, target.means) if target.means_ease else target.means,
-            pull_shares=_between(self.pull_shares, target.pull_shares, share),
-            drop=_between(self.drop, target.drop, share),
+            pull_shares=between(self.pull_shares, target.pull_shares, share),
+            drop=between(self.drop, target.drop, share),
             means_ease=target.means_ease,
         )
-
-
-def _between(start: Values, end: Values, share: float) -> Values:
-    return start + share * (end - start)
 
 
 def _outline_between(start: Outline | None, end: Outline | None, share: float) -> Outline | None:
     """Posteriors part of the way to `end`. One that appears or vanishes does so at once."""
     if start is None or end is None:
         return end
-    points = _between(start.points, end.points, share)
-    heights = _between(start.heights, end.heights, share)
+    points = between(start.points, end.points, share)
+    heights = between(start.heights, end.heights, share)
     return Outline(
         points=np.where(np.isnan(points), end.points, points),
         heights=np.where(np.isnan(heights), end.heights, heights),

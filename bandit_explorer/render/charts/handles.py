@@ -1,7 +1,6 @@
 """The points of a chart that the user can drag, to edit the scenario."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bandit_explorer.model.scenario import Scenario
@@ -31,15 +30,3 @@ class Handle:
     y: float
     moved: Callable[[Scenario, float, float], Scenario]
     is_vertical: bool = False
-
-    def distance(self, x: float, y: float) -> float:
-        """How many pixels lie between the point and the pixel (x, y)."""
-        return math.hypot(self.axes.x(self.x) - x, self.axes.y(self.y) - y)
-
-
-def nearest_handle(handles: Iterable[Handle], em: float, x: float, y: float) -> Handle | None:
-    """The handle that is nearest to a pixel, if any is within reach. The first wins a tie."""
-    nearest = min(handles, key=lambda handle: handle.distance(x, y), default=None)
-    if nearest is None or nearest.distance(x, y) > GRAB_REACH_EMS * em:
-        return None
-    return nearest

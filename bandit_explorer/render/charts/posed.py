@@ -32,6 +32,11 @@ class PosedDrawing(ChartDrawing, ABC, Generic[P]):
     ) -> None:
         """Paint the whole chart but for its cautions."""
 
+    def _is_comparable_with(self, other: ChartDrawing) -> bool:
+        # Axes that were fitted to the truth would give it away once the means are hidden.
+        is_as_hidden = other.chart.view.means_hidden == self.chart.view.means_hidden
+        return is_as_hidden and super()._is_comparable_with(other)
+
     def draw_posed(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, pose: P
     ) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.presentation.charts.ellipse.picture import NEGLIGIBLE_LENGTH, ellipses_of
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -56,8 +56,7 @@ class Framing:
         home = frame_around(_fixed_points(snapshot)[:, columns])
         if previous:
             home = Frame(home.x.or_else(previous.x), home.y.or_else(previous.y))
-        spaced = np.geomspace(1, snapshot.scenario.horizon, _SAMPLED_ROUNDS)
-        rounds = distinct(spaced.round().astype(np.int64))
+        rounds = log_spaced(1, snapshot.scenario.horizon, _SAMPLED_ROUNDS)
         steps = np.array([_steps_in(snapshot, round, columns, home) for round in rounds.tolist()])
         # Later estimates would tell of a hidden θ. Otherwise the frame never widens again.
         if not snapshot.view.means_hidden:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, between
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -49,7 +49,7 @@ class Ellipse(NamedTuple):
 
     def towards(self, target: "Ellipse", share: float) -> "Ellipse":
         return Ellipse(
-            _between(self.centre, target.centre, share), _between(self.shape, target.shape, share)
+            between(self.centre, target.centre, share), between(self.shape, target.shape, share)
         )
 
 
@@ -120,7 +120,7 @@ class Picture:
         pairs = zip(self.ellipses, target.ellipses, strict=True)
         return replace(
             target,
-            estimates=_between(self.estimates, target.estimates, share),
+            estimates=between(self.estimates, target.estimates, share),
             ellipses=tuple(start.towards(end, share) for start, end in pairs),
             hopes=_between_if_alike(self.hopes, target.hopes, share),
             scores=_between_if_alike(self.scores, target.scores, share),
@@ -137,14 +137,10 @@ def own_or_shared(arm: int, count: int) -> int:
     return arm if count > 1 else 0
 
 
-def _between(start: Floats, end: Floats, share: float) -> Floats:
-    return start + share * (end - start)
-
-
 def _between_if_alike(start: Floats | None, end: Floats | None, share: float) -> Floats | None:
     if start is None or end is None or start.shape != end.shape:
         return end
-    return _between(start, end, share)
+    return between(start, end, share)
 
 
 def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
@@ -162,8 +158,7 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
         chosen=None if cursor.is_before_choice else snapshot.chosen,
         is_projection=environment.dimension > 2,
     )
-    policy = snapshot.trace.policy
-    fit = policy.linear_fit(snapshot.context.stats)
+    fit = snapshot.linear_fit
     if fit is None:
         return picture
     picture = replace(
@@ -173,7 +168,7 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
         misses=_misses(fit, truths),
     )
     if cursor.phase is Phase.UPDATE:
-        earlier = ellipses_of(policy.linear_fit(snapshot.context.before), columns)
+        earlier = ellipses_of(snapshot.trace.policy.linear_fit(snapshot.context.before), columns)
         former = earlier[own_or_shared(snapshot.chosen, len(earlier))] if earlier else None
         return replace(picture, former=former)
     if snapshot.concealed or cursor.phase is Phase.CONTEXT:

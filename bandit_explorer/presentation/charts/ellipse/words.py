@@ -21,7 +21,7 @@ class Method(Enum):
 
     @staticmethod
     def of(snapshot: Snapshot) -> "Method":
-        fit = snapshot.trace.policy.linear_fit(snapshot.context.stats)
+        fit = snapshot.linear_fit
         if fit is None:
             return Method.NO_FIT
         if fit.radius is not None:

@@ -78,7 +78,7 @@ class RowGrid(Chart):
             self.means = np.full(means.shape, np.nan)
         policy = snapshot.trace.policy
         self.has_averages = self.is_gathered or policy.is_user_class or bool(snapshot.game)
-        self._tally = _Tally(snapshot.trace, self._line_of_row, len(self.labels))
+        self._totals = _CellTotals(snapshot.trace, self._line_of_row, len(self.labels))
         self.note = self._note(snapshot)
 
     @classmethod
@@ -106,7 +106,7 @@ class RowGrid(Chart):
 
     def cells(self, snapshot: Snapshot) -> Cells:
         """The grid at the cursor of a snapshot of the same run."""
-        pulls, totals = self._tally.after(snapshot.cursor.completed)
+        pulls, totals = self._totals.after(snapshot.cursor.completed)
         if self.has_averages:
             values = np.divide(totals, pulls, out=np.full(pulls.shape, np.nan), where=pulls > 0)
         else:
@@ -134,7 +134,7 @@ class RowGrid(Chart):
                 yield [tables.inert(label), arm + 1, name, pulls, values[arm], means[arm]]
 
 
-class _Tally:
+class _CellTotals:
     """The pulls and the total reward of each cell, after any round.
 
     The rounds are sorted by their cell, so a reading takes one search for each cell.
@@ -147,6 +147,7 @@ class _Tally:
         cells = (line_of_row[rows] * environment.arm_count + trace.choices).astype(np.uint16)
         order = np.argsort(cells, kind="stable")
         stride = environment.horizon + 1
+        # A round's key is its cell × stride + its number, so the keys are in ascending order.
         self._keys = cells[order].astype(np.int64) * stride + order + 1
         self._keys_at_start = np.arange(line_count * environment.arm_count) * stride
         self._starts = self._keys.searchsorted(self._keys_at_start)

@@ -57,7 +57,7 @@ def of_band(chart: Lines, snapshot: Snapshot, point: Slice, arm: int) -> str:
     name = snapshot.scenario.arm_labels[arm]
     lower, upper = snapshot.number(point.lower[arm, 0]), snapshot.number(point.upper[arm, 0])
     ends = f"from {lower} to {upper} {_at(chart, point.x[0])}"
-    fit = snapshot.trace.policy.linear_fit(snapshot.context.stats)
+    fit = snapshot.linear_fit
     if fit and fit.radius is None:
         return f"The posterior of {name}, to {POSTERIOR_SDS} standard deviations: {ends}."
     return f"Where the true mean of {name} could still be: {ends}."

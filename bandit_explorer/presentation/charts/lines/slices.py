@@ -45,7 +45,7 @@ def slice_of(snapshot: Snapshot, coordinate: int, x: Floats) -> Slice:
     lines = Slice(x, *[missing] * 6)
     if not snapshot.view.means_hidden:
         lines = lines._replace(truth=_truth(snapshot, contexts))
-    if fit := snapshot.trace.policy.linear_fit(snapshot.context.stats):
+    if fit := snapshot.linear_fit:
         lines = _with_fit(lines, fit, contexts)
     elif ignores_context(snapshot):
         lines = _with_flat_beliefs(lines, snapshot)

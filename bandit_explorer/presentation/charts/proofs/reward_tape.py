@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.experiments.proofs.coverage import delta_of, half_width
 from bandit_explorer.model.policies.ucb_hoeffding import log_term
 from bandit_explorer.model.scenario import Scenario
@@ -85,7 +85,7 @@ class RewardTape(Chart):
 
     def _strip(self, arm: int) -> Strip:
         totals = self._totals[arm]
-        samples = np.unique(np.geomspace(1, len(totals) - 1, _STRIP_POINTS).round().astype(int))
+        samples = log_spaced(1, len(totals) - 1, _STRIP_POINTS)
         return Strip(arm, samples, totals[samples] / samples, self._half_widths(samples))
 
     def mean_of_first(self, arm: int, count: int) -> float:

@@ -75,10 +75,7 @@ class EllipseDrawing(PosedDrawing[Picture]):
         self._snapshot = snapshot
         earlier_home = None
         if isinstance(previous, EllipseDrawing) and self._is_comparable_with(previous):
-            # A frame that was made round θ must not outlast its hiding.
-            is_as_hidden = previous.chart.view.means_hidden == snapshot.view.means_hidden
-            if is_as_hidden:
-                earlier_home = previous._framing.home
+            earlier_home = previous._framing.home
         self._framing: Framing = Framing.of(snapshot, chart.columns, earlier_home)
         self._labelled: tuple[Picture, Labels, list[PointLabel]] | None = None
 
@@ -133,7 +130,8 @@ class EllipseDrawing(PosedDrawing[Picture]):
     def _draw_pose(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, pose: Picture
     ) -> None:
-        chart, axes, fixed_words = self.chart, layout.axes, _words_of(layout)
+        chart, axes = self.chart, layout.axes
+        fixed_words = _words_of(layout)
         width, height = layout.size.width(), layout.size.height()
         if painter.live:  # A figure has its background already, but the screen has none.
             painter.block(0, 0, width, height, painter.theme.paper)

@@ -22,9 +22,10 @@ from bandit_explorer.render.charts.title import (
     head_height,
     note_lines,
 )
+from bandit_explorer.render.context_pill import pill_colours
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
-from bandit_explorer.render.theme import LOWER_TINT, POSTERIOR_TINT
+from bandit_explorer.render.theme import POSTERIOR_TINT
 
 # These sizes and lengths are in ems.
 _NAMES_HEIGHT = 1.6
@@ -76,7 +77,8 @@ class GridDrawing(SheetDrawing):
     def _draw_chart(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
-        chart, axes, width = self.chart, layout.axes, layout.size.width()
+        chart, axes = self.chart, layout.axes
+        width = layout.size.width()
         cells = chart.cells(snapshot)
 
         def draw_backdrop(painter: Painter) -> None:
@@ -222,9 +224,9 @@ def _draw_row_label(painter: Painter, first_cell: QRectF, label: str, phase: Pha
     height = min(_PILL_HEIGHT * em, first_cell.height())
     if height < _LEAST_SIZE * em and phase is None:
         return
-    ink = theme.paper if phase is Phase.CONTEXT else theme.ink
+    ink = theme.ink
     if phase is not None:
-        fill = theme.accent if phase is Phase.CONTEXT else theme.tint(theme.accent, LOWER_TINT)
+        fill, ink = pill_colours(theme, phase)
         painter.pill(QRectF(left, y - height / 2, right - left, height), fill)
     size = min(_LABEL_SIZE, max(height / em, _LEAST_SIZE))
     room = right - left - _LABEL_PADDING * em

@@ -24,7 +24,7 @@ def key_words(chart: Lines, snapshot: Snapshot) -> list[str]:
     # The class's question hides some marks for a moment, and the key must hold still.
     plain = snapshot if snapshot.game else snapshot.viewed(activity=None)
     lines = chart.slice_at(plain, chart.x_span())
-    fit = snapshot.trace.policy.linear_fit(snapshot.context.stats)
+    fit = snapshot.linear_fit
     words = []
     if not snapshot.view.means_hidden:
         words.append("true" if chart.is_truth_linear else "best fit")

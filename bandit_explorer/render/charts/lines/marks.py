@@ -16,9 +16,9 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.charts.lines.pose import LinesPose
 from bandit_explorer.render.charts.pixels import as_points
+from bandit_explorer.render.context_pill import pill_colours
 from bandit_explorer.render.painter import Painter, translucent
 from bandit_explorer.render.spacing import spread_out
-from bandit_explorer.render.theme import LOWER_TINT
 
 # These sizes and lengths are in ems.
 FIT_WEIGHT = 0.22
@@ -90,6 +90,7 @@ class LineMarks:
         self._arms = range(len(snapshot.scenario.arms))
         self._chosen = None if snapshot.cursor.is_before_choice else snapshot.chosen
         highlighted = snapshot.view.highlight_arm
+        # This arm stands out: its band and its name are drawn however many arms there are.
         self._foremost = self._chosen if highlighted is None else highlighted
 
     def _colour(self, arm: int) -> str:
@@ -190,24 +191,23 @@ class LineMarks:
 
     def draw_context(self, name: str, top: float) -> None:
         """Draw a line down the plot at the round's context, under a pill whose top is at `top`."""
-        painter, theme, em, axes = self._painter, self._theme, self._em, self._axes
+        painter, theme = self._painter, self._theme
+        axes, em = self._axes, self._em
         x = self._context_x
         painter.line(QLineF(x, top + em, x, axes.bottom), theme.accent, _CONTEXT_WEIGHT * em)
         name = painter.elided(name, _MOST_NAME_SHARE * axes.width, LABEL_SIZE, bold=True)
         text = coordinate_at(name, self._context)
         width = painter.width(text, LABEL_SIZE, bold=True) + 2 * _PILL_PADDING * em
         left = min(max(x - width / 2, axes.left - _PILL_PADDING * em), axes.right + em - width)
-        if self._snapshot.cursor.phase is Phase.CONTEXT:
-            fill, ink = theme.accent, theme.paper
-        else:
-            fill, ink = theme.tint(theme.accent, LOWER_TINT), theme.ink
+        fill, ink = pill_colours(theme, self._snapshot.cursor.phase)
         painter.pill(QRectF(left, top, width, PILL_HEIGHT * em), fill)
         middle = top + PILL_HEIGHT * em / 2
         painter.text(left + width / 2, middle, text, ink, LABEL_SIZE, "centre", bold=True)
 
     def draw_round(self) -> None:
         """On the context's line, mark the chosen arm's score, and its reward."""
-        snapshot, axes, x = self._snapshot, self._axes, self._context_x
+        snapshot, axes = self._snapshot, self._axes
+        x = self._context_x
         if snapshot.true_means is not None:
             for position, arm in enumerate(snapshot.scenario.arms):
                 if arm.means:  # Its true mean in this row need not lie on any line.
@@ -224,7 +224,8 @@ class LineMarks:
 
     def _draw_score(self, arm: int, score: float) -> None:
         """Mark the number on which an arm was chosen, or point to it if it is beyond the plot."""
-        painter, axes, em = self._painter, self._axes, self._em
+        painter = self._painter
+        axes, em = self._axes, self._em
         x, y = self._context_x, axes.y(score)
         shape = "circle"
         if not axes.holds_y(y):
@@ -243,7 +244,8 @@ class LineMarks:
 
     def draw_names(self, room: float) -> None:
         """Name the arms to the right of their lines, as many as there is height for."""
-        axes, em, lines = self._axes, self._em, self._lines
+        axes, em = self._axes, self._em
+        lines = self._lines
         last = min(int(np.searchsorted(self._x, axes.right)), len(self._x) - 1)
         # The true lines hold still, so names that follow them are easier to read in play.
         ends = np.where(np.isnan(lines.truth), lines.estimates, lines.truth)[:, last]

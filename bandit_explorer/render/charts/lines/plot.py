@@ -50,9 +50,6 @@ class LinesDrawing(PosedDrawing[LinesPose]):
     chart: Lines
 
     def __init__(self, chart: Chart, snapshot: Snapshot, previous: ChartDrawing | None) -> None:
-        # An axis that was fitted to the true means would give them away once they are hidden.
-        if previous and previous.chart.view.means_hidden != chart.view.means_hidden:
-            previous = None
         super().__init__(chart, snapshot, previous)
         self._arm_labels = snapshot.scenario.arm_labels
         self._key_words = key_words(self.chart, snapshot)
@@ -77,7 +74,8 @@ class LinesDrawing(PosedDrawing[LinesPose]):
         return Axes(left, top, max(right, left + em), max(bottom, top + em), frame), Labels()
 
     def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
-        chart, axes, width = self.chart, layout.axes, layout.size.width()
+        chart, axes = self.chart, layout.axes
+        width = layout.size.width()
         axes.draw_y(painter, chart.y_axis.title)
         axes.draw_x(painter, chart.x_axis.title, log=False, whole=False)
         draw_note(painter, note_lines(chart, painter, width))
@@ -88,7 +86,8 @@ class LinesDrawing(PosedDrawing[LinesPose]):
     def _draw_pose(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, pose: LinesPose
     ) -> None:
-        chart, axes, em = self.chart, layout.axes, painter.em
+        chart, axes = self.chart, layout.axes
+        em = painter.em
         room = layout.size.width() - axes.right - marks.NAME_GAP * em
         self._draw_cached_backdrop(painter, layout)
         plot = marks.LineMarks(painter, axes, snapshot, pose)
@@ -131,7 +130,8 @@ class LinesDrawing(PosedDrawing[LinesPose]):
     def meaning_at(
         self, layout: ChartLayout, snapshot: Snapshot, em: float, x: float, y: float
     ) -> str:
-        chart, axes, reach = self.chart, layout.axes, _POINTING_REACH * em
+        chart, axes = self.chart, layout.axes
+        reach = _POINTING_REACH * em
         point = self._point_at(axes, snapshot, x)
         if handle := self.handle_at(layout, snapshot, em, x, y):
             arm = int(np.abs(point.truth[:, 0] - handle.y).argmin())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, between
 from bandit_explorer.presentation.charts.lines.slices import Slice
 
 
@@ -24,8 +24,8 @@ class LinesPose:
         def eased(start: Floats, end: Floats) -> Floats:
             # A line that appears, vanishes or is infinite moves at once.
             with np.errstate(invalid="ignore"):
-                between = start + share * (end - start)
-            return np.where(np.isfinite(between), between, end)
+                values = between(start, end, share)
+            return np.where(np.isfinite(values), values, end)
 
         lines = Slice(*map(eased, self.lines, target.lines))
-        return LinesPose(lines, self.x + share * (target.x - self.x))
+        return LinesPose(lines, between(self.x, target.x, share))
