@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from bandit_explorer import Context
+from bandit_explorer import Bernoulli, Context, ExploreThenCommit, Scenario, Ucb1
 from bandit_explorer.render.painter import Painter
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import choose, click, unfold
@@ -32,6 +32,19 @@ def test_it_opens_on_the_lines_and_steps_through_the_context_both_ways(launch):
     user.press("Home", "V")
     assert user.cursor == (1, "context")
     assert "Ignored context" in user.read(user.window.plot_layout.plots[1])
+
+
+def test_an_arm_that_cannot_be_added_names_what_stands_in_its_way(launch, monkeypatch):
+    monkeypatch.setattr("bandit_explorer.model.bandit.structure.MAX_TABLE_NUMBERS", 6)
+    arms = [Bernoulli(0.4), Bernoulli(0.6)]
+    user = launch(Scenario(arms=arms, policies=[Ucb1()], context=Context(rows=3), horizon=20))
+    editor = user.window.setup.arms
+    click(editor.add_button)
+    assert editor.message.text().startswith("With 3 arms, the context's rows can be at most 2")
+    planned = ExploreThenCommit(pulls="sqrt(2.5 - K)")
+    user.session.open(Scenario(arms=arms, policies=[planned], horizon=20))
+    click(editor.add_button)
+    assert editor.message.text().startswith(f"With 3 arms, {planned.parameters()['pulls'].label} ")
 
 
 def test_a_line_is_tilted_on_the_same_luck_in_one_step(launch):

@@ -217,12 +217,24 @@ class ArmsEditor(QWidget):
         """Take a scenario with `count` arms and select `row`, or say why it cannot be made."""
         try:
             scenario = make_scenario()
-        except BanditError as error:  # f(t) may depend on K, and a policy may need two arms.
-            self.message.say(error.about(f"With {count} arms, f(t)"))
+        except BanditError as error:  # A formula may depend on K, and a policy may need two arms.
+            subject = _name_at_fault(self._session.scenario, error)
+            self.message.say(error.about(f"With {count} arms, {subject}"))
             return
         self.selected = row
         self._session.edit(undo_text, scenario)
         self.list.row_of(self.selected)
+
+
+def _name_at_fault(scenario: Scenario, error: BanditError) -> str:
+    """What the setup panel calls the part of a scenario that an error is about."""
+    match error.field.split("."):
+        case ["policies", number, key]:
+            parameter = scenario.policies[int(number) - 1].parameters().get(key)
+            return parameter.label if parameter else key
+        case ["context", "rows"]:
+            return "the context's rows"
+    return "the scenario"
 
 
 def _middle_of_widest_space(arms: Sequence[Arm]) -> float:
