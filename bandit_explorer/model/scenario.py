@@ -78,6 +78,12 @@ class Scenario(Record):
             with inside(f"policies.{number}"):
                 policy.check_playable(self.environment)
 
+    @property
+    def required_context(self) -> Context:
+        """The context, for code that serves only scenarios that have one."""
+        assert self.context is not None
+        return self.context
+
     def _store_as_tuple(self, key: str, base: type, wanted: str) -> None:
         """Check that the field `key` lists instances of `base`, and freeze the list."""
         with inside(key):

@@ -23,9 +23,8 @@ _DECIMALS = 6  # A mean that is set gives weights of so many decimals.
 
 def can_drag_line(scenario: Scenario, position: int) -> bool:
     """Whether the true mean of the arm at a position is a line that weights can move."""
-    assert scenario.context is not None
     arm = scenario.arms[position]
-    can_be_flat = scenario.context.constant_coordinate is not None
+    can_be_flat = scenario.required_context.constant_coordinate is not None
     return bool(arm.weights) or (arm.can_be_linear and not arm.means and can_be_flat)
 
 
@@ -52,8 +51,7 @@ class LineGrip:
 
     def moved(self, scenario: Scenario, x: float, y: float) -> Scenario:
         """The scenario in which the place that is held has moved up or down to the height `y`."""
-        context = scenario.context
-        assert context is not None
+        context = scenario.required_context
         start = scenario.environment.true_weights[self.arm]
         if not scenario.arms[self.arm].weights:
             start = start.round(_DECIMALS)
@@ -97,14 +95,13 @@ def with_mean_in(
         trace: A run that has the scenario's contexts.
         round: The round of that run.
     """
-    assert scenario.context is not None
     arm, rounds = scenario.arms[position], np.array([round])
     if isinstance(arm.means, NumberTable):
         rows = trace.context_rows_in(rounds)
         assert rows is not None
         arm = replace(arm, means=arm.means.with_entry(int(rows[0]), mean))
     else:
-        arm = _lifted(scenario.context, arm, trace.contexts_in(rounds)[0], mean)
+        arm = _lifted(scenario.required_context, arm, trace.contexts_in(rounds)[0], mean)
     return scenario.with_arm(position, arm)
 
 

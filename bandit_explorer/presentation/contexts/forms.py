@@ -78,19 +78,14 @@ def with_parts(scenario: Scenario, context: Context | None, arms: Sequence[Arm])
 
 def in_form(scenario: Scenario, form: ContextForm) -> Scenario:
     """The scenario with its context in another form, and with means as like as that allows."""
-    assert scenario.context is not None
-    if form is ContextForm.of(scenario.context):
+    old = scenario.required_context
+    if form is ContextForm.of(old):
         return scenario
     if form is ContextForm.DRAWN:
-        return _as_drawn(scenario, scenario.context)
+        return _as_drawn(scenario, old)
     if form is ContextForm.TABLE:
-        return _as_table(scenario, scenario.context)
-    if scenario.context.draw:
-        scenario = _as_table(scenario, scenario.context)
-    assert scenario.context is not None
-    arms = [by_row(scenario.context, arm) for arm in scenario.arms]
-    context = replace(scenario.context, rows=scenario.context.row_count, names=())
-    return with_parts(scenario, context, arms)
+        return _as_table(scenario, old)
+    return _as_bare_rows(_as_table(scenario, old) if old.draw else scenario)
 
 
 def by_row(context: Context, arm: Arm) -> Arm:
@@ -113,6 +108,13 @@ def by_weights(scenario: Scenario, context: Context) -> list[Arm]:
         else arm
         for arm, fit in zip(scenario.arms, fits, strict=True)
     ]
+
+
+def _as_bare_rows(scenario: Scenario) -> Scenario:
+    """A table loses its features, and each arm keeps its mean in each row."""
+    old = scenario.required_context
+    arms = [by_row(old, arm) for arm in scenario.arms]
+    return with_parts(scenario, replace(old, rows=old.row_count, names=()), arms)
 
 
 def _as_drawn(scenario: Scenario, old: Context) -> Scenario:

@@ -22,11 +22,6 @@ from bandit_explorer.presentation.contexts.weights import (
 T = TypeVar("T")
 
 
-def _context_of(scenario: Scenario) -> Context:
-    assert scenario.context is not None
-    return scenario.context
-
-
 def _without(entries: Sequence[T], position: int) -> list[T]:
     return [entry for at, entry in enumerate(entries) if at != position]
 
@@ -40,7 +35,7 @@ def with_text(texts: Sequence[str], count: int, position: int, text: str) -> lis
 
 def with_another_coordinate(scenario: Scenario) -> Scenario:
     """The scenario with one more coordinate, on which no mean depends as yet."""
-    old = _context_of(scenario)
+    old = scenario.required_context
     names = [*old.names, ""] if old.names else []
     if old.table:
         rows = np.column_stack([old.table.array, np.zeros(old.row_count)])
@@ -55,7 +50,7 @@ def with_another_coordinate(scenario: Scenario) -> Scenario:
 
 def without_coordinate(scenario: Scenario, coordinate: int) -> Scenario:
     """The scenario without a coordinate, whose average share of each mean goes to the constant."""
-    old = _context_of(scenario)
+    old = scenario.required_context
     names = _without(old.names, coordinate)
     if old.table:
         rows = NumberTable(np.delete(old.table.array, coordinate, axis=1))
@@ -75,20 +70,20 @@ def without_coordinate(scenario: Scenario, coordinate: int) -> Scenario:
 
 def with_another_row(scenario: Scenario, like: int) -> Scenario:
     """The scenario with one more row, which has the features and the means of the row `like`."""
-    context = _context_of(scenario)
+    context = scenario.required_context
     labels = [*context.labels, ""] if context.labels else []
     return _with_rows(scenario, np.append(np.arange(context.row_count), like), labels)
 
 
 def without_row(scenario: Scenario, row: int) -> Scenario:
-    context = _context_of(scenario)
+    context = scenario.required_context
     rows = np.delete(np.arange(context.row_count), row)
     return _with_rows(scenario, rows, _without(context.labels, row))
 
 
 def _with_rows(scenario: Scenario, rows: Ints, labels: Sequence[str]) -> Scenario:
     """The scenario whose rows are these of its present ones."""
-    old = _context_of(scenario)
+    old = scenario.required_context
     new_rows = NumberTable(old.table.array[rows]) if old.table else len(rows)
     arms = []
     for arm in scenario.arms:

@@ -24,8 +24,7 @@ def varying_coordinates(context: Context) -> list[int]:
 
 def context_phrase(snapshot: Snapshot) -> str:
     """The round's context in a few words: the label of its row, or else its coordinates."""
-    context = snapshot.scenario.context
-    assert context is not None
+    context = snapshot.scenario.required_context
     row = snapshot.context_row
     if row is not None and (context.labels or not context.has_features):
         return context.label_of(row)

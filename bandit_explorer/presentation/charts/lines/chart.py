@@ -67,8 +67,7 @@ class Lines(Chart):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self._snapshot = snapshot
-        context = snapshot.scenario.context
-        assert context is not None
+        context = snapshot.scenario.required_context
         coordinate = shown_coordinate(context, self.view)
         assert coordinate is not None
         self.coordinate = coordinate

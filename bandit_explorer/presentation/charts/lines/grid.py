@@ -59,8 +59,7 @@ class RowGrid(Chart):
         super().__init__(snapshot)
         self._snapshot = snapshot
         scenario = snapshot.scenario
-        assert scenario.context is not None
-        self._context = context = scenario.context
+        self._context = context = scenario.required_context
         means = np.column_stack([means_by_row(context, arm).array for arm in scenario.arms])
         self.is_gathered = context.row_count > MOST_LISTED_ROWS
         if self.is_gathered:
@@ -83,8 +82,7 @@ class RowGrid(Chart):
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
-        assert scenario.context is not None
-        if scenario.context.row_count > MOST_LISTED_ROWS and view.means_hidden:
+        if scenario.required_context.row_count > MOST_LISTED_ROWS and view.means_hidden:
             return "So many rows are gathered by their best arm, which is hidden with the means"
         return ""
 

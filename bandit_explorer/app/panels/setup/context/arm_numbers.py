@@ -50,9 +50,7 @@ class ArmNumbers(QWidget):
 
     @property
     def _context(self) -> Context:
-        context = self._session.scenario.context
-        assert context is not None
-        return context
+        return self._session.scenario.required_context
 
     def _key_of(self, arm: Arm) -> str:
         """The arm's field that is edited. An arm with a plain mean follows the others."""

@@ -76,11 +76,10 @@ class ContextEditor(Fold):
 
     def _apply(self, key: str, value: Any) -> None:
         scenario = self._session.scenario
-        assert scenario.context is not None
         if key == "form":
             self._session.edit("form of the context", in_form(scenario, ContextForm(value)))
         else:
-            context = replace(scenario.context, order=value)
+            context = replace(scenario.required_context, order=value)
             self._session.edit("order of the rows", replace(scenario, context=context))
 
 

@@ -82,9 +82,7 @@ class _PartEditor(QWidget):
 
     @property
     def _context(self) -> Context:
-        context = self._session.scenario.context
-        assert context is not None
-        return context
+        return self._session.scenario.required_context
 
     def display(self) -> None:
         names = self._names()
