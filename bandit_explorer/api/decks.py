@@ -47,7 +47,7 @@ def save_deck(
         path: The file to write. It is a PDF or a web page; one page may also be a PNG, an SVG or
             a table.
         page: The only page to print, from 1. By default all are printed.
-        beats: Whether to print each page once for every beat.
+        beats: Whether to print each page once for every beat, and every overlay of a slide.
         notes: Whether to print the speaker's notes under each page.
         allow_code: Whether the Python policies that the lesson names may run.
         progress: A function that is told the share done, and may raise to stop the work.
@@ -110,6 +110,7 @@ def _print(
                 path,
                 progress,
                 beats=beats,
+                overlays=beats,
                 notes=notes,
                 page=page,
                 watch=note_assumptions,

@@ -187,6 +187,7 @@ class Window(QMainWindow):
             self, self.session, self.documents, self.plot_layout, self.preferences
         )
         figures.said.connect(self.toast.say)
+        figures.command_wanted.connect(lambda key: self.commands[key].trigger())
         return figures
 
     def _speaker_view(self) -> "SpeakerView":
@@ -263,6 +264,7 @@ class Window(QMainWindow):
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
+        self.plot_area.run_shown.connect(self.transport.set_run_shown)
         self.transport.timeline.change_opened.connect(self._edits.edit_change)
 
     def _handlers(self) -> dict[str, Callable[..., object]]:

@@ -1,6 +1,7 @@
 """Opening scenarios, lessons and figures, and those that come with the app."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside, suggestion
@@ -12,6 +13,8 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
+_MOST_NEIGHBOURS = 50  # So many files beside a PDF are searched for its lesson.
+_LARGEST_NEIGHBOUR_BYTES = 2_000_000
 PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
 LESSONS = (
     "tour",
@@ -78,6 +81,27 @@ def read(path: PathLike) -> Scenario | Lesson | Scene:
     if isinstance(document, Lesson):
         return lesson_pictures.with_files_read(document, Path(path).parent)
     return document
+
+
+def lesson_beside(pdf: Path) -> Path | None:
+    """The file of a lesson that shows a PDF and lies in its folder, or None if there is none.
+
+    One that is named after the PDF comes first, and then the one that was saved last.
+    """
+    candidates = []
+    for file in pdf.parent.glob("*.toml"):
+        with suppress(OSError):
+            status = file.stat()
+            if file.is_file() and status.st_size <= _LARGEST_NEIGHBOUR_BYTES:
+                candidates.append((file.stem == pdf.stem, status.st_mtime, file))
+    for *_, file in sorted(candidates, reverse=True)[:_MOST_NEIGHBOURS]:
+        with suppress(BanditError):
+            if pdf.name not in read_text(file):
+                continue
+            document = _read_toml(file)
+            if isinstance(document, Lesson) and lesson_pictures.shows(document, pdf):
+                return file
+    return None
 
 
 def is_pdf(path: PathLike) -> bool:

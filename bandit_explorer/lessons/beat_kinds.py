@@ -118,6 +118,14 @@ class NumberedBeat(Beat):
 
 
 class _Step(Beat):
+    def describe(self, scene: Scene) -> str:
+        if scene.view.quiz is None:
+            return self.title
+        goal = self.after(scene).cursor
+        if goal.is_before_choice:
+            return f"Ask about round {goal.round:,}"
+        return f"Reveal the choice in round {goal.round:,}"
+
     def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
         now = stage.scene
         goal = written.cursor.within(now.scenario.horizon)
@@ -139,6 +147,23 @@ class StepRound(_Step):
 
     def after(self, scene: Scene) -> Scene:
         cursor = scene.cursor.step_round(1, asking=scene.view.quiz is not None)
+        return replace(scene, cursor=cursor.within(scene.scenario.horizon))
+
+
+class RevealChoice(_Step):
+    wording = "reveal choice"
+    title = "Reveal the policy's choice"
+
+    def after(self, scene: Scene) -> Scene:
+        return replace(scene, cursor=max(scene.cursor, Cursor(scene.cursor.round)))
+
+
+class NextQuestion(_Step):
+    wording = "next question"
+    title = "Ask about the next round"
+
+    def after(self, scene: Scene) -> Scene:
+        cursor = Cursor(scene.cursor.round + 1, Phase.COMPARE)
         return replace(scene, cursor=cursor.within(scene.scenario.horizon))
 
 
@@ -381,6 +406,8 @@ BEAT_KINDS: tuple[type[Beat], ...] = (
     HighlightNothing,
     SetNumber,
     ShowWhatIf,
+    NextQuestion,
+    RevealChoice,
     RevealMeans,
     RevealAnswer,
 )

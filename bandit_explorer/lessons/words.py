@@ -27,7 +27,8 @@ class Words(NamedTuple):
             page=lesson.pages[place],
             notation=snapshot.view.notation,
             beats=beats,
-            place=f"{place + 1} / {len(lesson.pages)}",
+            # Slides bear numbers of their own, with which the lesson's would clash.
+            place="" if lesson.decks else f"{place + 1} / {len(lesson.pages)}",
             foot=lesson.credit if _bears_credit(lesson, place) else "",
             policy_slots=lesson.policy_slots(place),
             macros=lesson.macros,
@@ -41,6 +42,11 @@ class Words(NamedTuple):
         formulas = (span.maths for line in lines for span in line.spans if span.maths)
         names = (name for formula in formulas for name in LIVE.findall(formula.latex))
         return self._replace(numbers=tuple(live_numbers(snapshot, names).items()))
+
+    @property
+    def shows_run(self) -> bool:
+        """Whether anything on the page comes from the run: a plot, or a live number."""
+        return self.page.has_plot or bool(self.numbers)
 
     @property
     def notes(self) -> "Words":

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF
 
+from bandit_explorer.lessons.columns import column_starts
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.markup import parsed
 from bandit_explorer.lessons.words import Words
@@ -25,7 +26,9 @@ _LARGEST_SIDE_SHARE = 0.5
 _LARGEST_TOP_SHARE = 0.3  # A card above the plots takes at most this share of the height.
 _TITLE_PAGE_DROP = 0.45  # A title page has this share of its spare height above its words.
 
-# Words that do not fit are laid out again in smaller type.
+# Words that do not fit are laid out again: above the plots in columns, and then in smaller type.
+_MOST_COLUMNS = 3
+_LEAST_COLUMN_EMS = 12
 _SHRINK_FACTOR = 0.94
 _MOST_LAYOUTS = 16
 _LEAST_EM_PIXELS = 3
@@ -136,6 +139,8 @@ class Card:
             em = max(metrics.em * _SHRINK_FACTOR**attempt, _LEAST_EM_PIXELS)
             self.metrics = TextMetrics(metrics.theme, em)
             height = self._lay_out(width)
+            if height > most_height and where == "above":
+                height = self._lay_out_in_columns(width, most_height)
             if height <= most_height:
                 break
 
@@ -145,8 +150,24 @@ class Card:
         if where == "title":
             self._drop = _TITLE_PAGE_DROP * max(most_height - height, 0)
 
-    def _lay_out(self, width: float) -> float:
-        """Place every paragraph anew, and return the height that the card then needs."""
+    def _lay_out_in_columns(self, width: float, most_height: float) -> float:
+        """Give the caption the fewest columns with which the card fits, or else one.
+
+        Returns the height that the card then needs.
+        """
+        for columns in range(2, _MOST_COLUMNS + 1):
+            height = self._lay_out(width, columns)
+            caption = (block.paragraph for block in self.blocks if block.key == "caption")
+            is_formula_squeezed = any(paragraph.least_scale < 1 for paragraph in caption)
+            if height <= most_height and not is_formula_squeezed:
+                return height
+        return self._lay_out(width)
+
+    def _lay_out(self, width: float, columns: int = 1) -> float:
+        """Place every paragraph anew, and return the height that the card then needs.
+
+        The caption has at most so many `columns`.
+        """
         page, style = self.words.page, self._style
         em = self.metrics.em
         is_above = self._where == "above"
@@ -159,11 +180,11 @@ class Card:
         if is_above and page.question and page.caption:
             # Height is scarce here, so the question stands in a column beside the caption.
             caption_width = (inner_width - _COLUMN_GAP * em) * _caption_share(page)
-            caption_bottom = self._add_paragraphs("caption", left, body_top, caption_width)
+            caption_bottom = self._add_paragraphs("caption", left, body_top, caption_width, columns)
             x = left + caption_width + _COLUMN_GAP * em
             y = body_top
         else:
-            caption_bottom = self._add_paragraphs("caption", left, body_top, inner_width)
+            caption_bottom = self._add_paragraphs("caption", left, body_top, inner_width, columns)
             x = left
             y = caption_bottom + 0.5 * style.gap * em
         indent = _QUESTION_INDENT * em
@@ -171,8 +192,13 @@ class Card:
             y = self._add_paragraphs(key, x + indent, y, left + inner_width - x - indent)
         return max(caption_bottom, y) + style.foot * em
 
-    def _add_paragraphs(self, key: str, x: float, y: float, width: float) -> float:
-        """Place a paragraph for each line of one of the page's texts. Return the y below them."""
+    def _add_paragraphs(
+        self, key: str, x: float, top: float, width: float, columns: int = 1
+    ) -> float:
+        """Place a paragraph for each line of one of the page's texts. Return the y below them.
+
+        They share the `width` in at most so many `columns`.
+        """
         words, style = self.words, self._style
         is_title = key == "title"
         shown_count = len(words.shown_lines(key))
@@ -186,12 +212,24 @@ class Card:
         )
         gap = style.gap * self.metrics.em
         lines = parsed(getattr(words.page, key), words.macros)
-        for number, paragraph in enumerate(laid_out(lines, text_style, width)):
-            if number > 0:
+        column_gap = _COLUMN_GAP * self.metrics.em
+        pitch = (width + column_gap) / columns
+        if columns > 1 and pitch < _LEAST_COLUMN_EMS * self.metrics.em:
+            return self._add_paragraphs(key, x, top, width, columns - 1)
+        column_width = width if columns == 1 else pitch - column_gap
+        paragraphs = list(laid_out(lines, text_style, column_width))
+        starts = column_starts(lines, [paragraph.height for paragraph in paragraphs], columns)
+        y = bottom = top
+        for number, paragraph in enumerate(paragraphs):
+            if number in starts[1:]:
+                x += pitch
+                y = top
+            elif number > 0:
                 y -= (1 - paragraph.gap_share) * gap
             self.blocks.append(_Block(key, paragraph, x, y, is_shown=number < shown_count))
             y += paragraph.height + gap
-        return y
+            bottom = max(bottom, y)
+        return bottom
 
     def draw(self, painter: Painter) -> None:
         """Draw the card, with a painter that has the card's own `metrics`."""

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from bandit_explorer.base.latex_text import text_of
+from bandit_explorer.lessons.latex_tokens import Reader, joined, tokens_of
 from bandit_explorer.lessons.markup import LIVE, Maths, Span, Spans, parsed
 from bandit_explorer.presentation.live_numbers import UNKNOWN
 from bandit_explorer.presentation.view import notation
@@ -40,6 +41,7 @@ class _Piece(NamedTuple):
 
     span: Span
     formula: typeset.TypesetFormula | None = None
+    is_tag: bool = False  # It is an equation's number, which stands at the right margin.
 
     @property
     def displayed(self) -> bool:
@@ -70,8 +72,11 @@ def _words_of(spans: Spans, symbols: str, numbers: LiveNumbers) -> list[_Word]:
     words: list[_Word] = [[blank]]
     for span in with_punctuation_displayed(spans):
         piece = _Piece(span, formula_of(span.maths, symbols, numbers) if span.maths else None)
-        if piece.displayed:
-            words.extend([[], [piece], [], [blank]])
+        if span.maths and piece.displayed:
+            pieces = [piece]
+            if tagged := tagged_formula(span.maths, symbols, numbers):
+                pieces = [_Piece(span, tagged.equation), _Piece(span, tagged.tag, is_tag=True)]
+            words.extend([[], pieces, [], [blank]])
         elif piece.formula:
             words[-1].append(piece)
         else:
@@ -112,6 +117,34 @@ def formula_of(
 
     template = notation.written(LIVE.sub(slot_for, maths.latex), symbols)
     return typeset.written(template, slot_texts, inline=not maths.displayed)
+
+
+class TaggedFormula(NamedTuple):
+    """An equation and its number, typeset apart. The number starts with the least gap to it."""
+
+    equation: typeset.TypesetFormula
+    tag: typeset.TypesetFormula
+
+
+def tagged_formula(maths: Maths, symbols: str, numbers: LiveNumbers) -> TaggedFormula | None:
+    r"""The parts of a displayed formula that has one row and a \tag, or else None.
+
+    The whole formula must be one that can be typeset.
+    """
+    tokens = tokens_of(maths.latex)
+    has_rows = "\\\\" in tokens or r"\cr" in tokens
+    if not maths.displayed or has_rows or tokens.count(r"\tag") != 1 or "%" in tokens:
+        return None
+    start = tokens.index(r"\tag")
+    reader = Reader(tokens[start + 1 :])
+    reader.accept("*")
+    reader.argument()
+    stop = len(tokens) - len(reader.rest())
+    equation, tag = (
+        formula_of(maths._replace(latex=joined(part)), symbols, numbers)
+        for part in (tokens[:start] + tokens[stop:], tokens[start:stop])
+    )
+    return TaggedFormula(equation, tag) if equation and tag else None
 
 
 def has_live_numbers(spans: Spans) -> bool:
@@ -237,7 +270,13 @@ class Paragraph:
                 continue
             scale = min(1, max(width, 1) / max(word_width, 1))
             for piece in word:
-                x = (width - word_width * scale) / 2 if piece.displayed else used
+                if piece.is_tag:
+                    x = width - self._width_of(piece) * scale
+                elif piece.displayed:  # It is centred, unless its tag needs the room.
+                    centred = (width - self._width_of(piece) * scale) / 2
+                    x = min(centred, width - word_width * scale)
+                else:
+                    x = used
                 lines[-1].append(_Placed(piece, x, scale))
                 used += self._width_of(piece) * scale
             used += self._space
@@ -245,6 +284,8 @@ class Paragraph:
 
     def _aligned(self, line: _Line) -> _Line:
         first, last = line[0], line[-1]
+        if last.piece.is_tag:
+            return line
         shift = self._width - last.x - self._width_of(last.piece) * last.scale
         if self._style.alignment == "center":
             shift = (shift - first.x) / 2

@@ -26,6 +26,7 @@ def ask(
     labels: Mapping[Button, str] | None = None,
     *,
     default: Button | None = None,
+    escape: Button | None = None,
     icon: Icon = Icon.Warning,
 ) -> Button:
     """Show a message box, wait for it to close, and return the button that was pressed.
@@ -36,11 +37,14 @@ def ask(
         buttons: The standard buttons to offer, joined with `|`.
         labels: Other texts for any of those buttons.
         default: The button that Enter presses.
+        escape: The button that Esc presses, if Qt cannot tell which that is.
     """
     box = _message_box(parent, text, detail, buttons)
     box.setIcon(icon)
     if default:
         box.setDefaultButton(default)
+    if escape:
+        box.setEscapeButton(escape)
     if labels:
         for button, label in labels.items():
             box.button(button).setText(label)

@@ -224,7 +224,7 @@ def test_a_bad_pdf_is_named_and_its_lesson_stays_whole(saved, harm, problem):
     harm(saved.with_name("deck.pdf"))
     assert library.read(saved) == whole
     [sentence] = lesson_pictures.problems(whole)
-    assert sentence.startswith(f"Page 1: deck.pdf {problem}")
+    assert sentence.startswith(f"Pages 1–2, 4–5: deck.pdf {problem}")
     with pytest.raises(BanditError, match=problem):
         library.read(saved.with_name("deck.pdf"))
 

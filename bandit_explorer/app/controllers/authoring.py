@@ -17,6 +17,7 @@ from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.io import document_scenarios
+from bandit_explorer.lessons.beat_kinds import Beat, NextQuestion, RevealChoice
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -27,8 +28,15 @@ from bandit_explorer.widgets.messages import Button
 from bandit_explorer.widgets.progress import run_with_progress
 
 _QUIZ_QUESTIONS = 3  # A new page of a quiz asks so many.
-# Each question and each answer takes a beat, except the first question, on which the page opens.
-_QUIZ_BEATS = ("round",) * (2 * _QUIZ_QUESTIONS - 1)
+
+
+def _first_beats(scene: Scene) -> list[Beat]:
+    """The beats that a new page starts with: in a quiz, those of its questions and answers."""
+    if scene.view.quiz is None:
+        return []
+    beats: list[Beat] = [NextQuestion(), RevealChoice()] * _QUIZ_QUESTIONS
+    opens_on_a_question = scene.cursor.is_before_choice
+    return beats[1:] if opens_on_a_question else beats
 
 
 def _ask_about_sharing(parent: QWidget, places: list[int]) -> Button:
@@ -68,6 +76,7 @@ class Authoring:
         self._file = file
         self._pasted_folder = pasted_folder
         self._pages = list(player.lesson.pages) if player.lesson else []
+        self._macros = player.lesson.macros if player.lesson else ""
 
     def add_page(self) -> None:
         """Add this moment as a page after the present one, or as the first of a new lesson."""
@@ -83,7 +92,7 @@ class Authoring:
 
     def _insert_page(self, place: int) -> bool:
         """Put this moment among the pages, and return whether that could be done."""
-        beats = _QUIZ_BEATS if self._scene.view.quiz else ()
+        beats = _first_beats(self._scene)
         try:
             self._pages.insert(place, Page.of(self._scene, beats=beats))
         except BanditError as error:  # The zoom may be past what a file can hold.
@@ -165,6 +174,7 @@ class Authoring:
         dialog = DeckDialog(self._parent, lesson)
         is_wanted = dialog.exec()
         every_beat = dialog.beats.isChecked()
+        every_overlay = dialog.overlays.isChecked()
         with_notes = dialog.notes.isChecked()
         messages.dismiss(dialog)
         if not is_wanted:
@@ -182,9 +192,15 @@ class Authoring:
 
         def write(progress: Progress) -> None:
             known = stored_results(self._session, lesson, progress)
-            spec = FigureSpec()
             write_deck(
-                lesson, spec, path, progress, beats=every_beat, notes=with_notes, known=known
+                lesson,
+                FigureSpec(),
+                path,
+                progress,
+                beats=every_beat,
+                overlays=every_overlay,
+                notes=with_notes,
+                known=known,
             )
 
         if run_with_progress(self._parent, "Running the lesson's experiments…", write):
@@ -196,6 +212,7 @@ class Authoring:
 
         def keep_draft(page: Page) -> None:
             self._pages[place] = page
+            self._macros = dialog.macros
             self._player.set_draft((self._lesson(), place))
 
         try:
@@ -217,8 +234,8 @@ class Authoring:
         lesson = self._player.lesson
         notation = self._scene.view.notation
         if lesson is None:
-            return Lesson(pages=self._pages, notation=notation)
-        return replace(lesson, pages=self._pages, notation=notation)
+            return Lesson(pages=self._pages, notation=notation, macros=self._macros)
+        return replace(lesson, pages=self._pages, notation=notation, macros=self._macros)
 
     def _adopt(self, place: int) -> None:
         """Make the changed lesson the open one, on the page at a position."""

@@ -129,6 +129,9 @@ class KeyMeanings(QObject):
             return _nothing if event.isAutoRepeat() else presenter.cover
         if presenter.presenting and key in _ARROW_KEYS and self._acts_as_clicker(key):
             return self._clicker_command(key, with_shift=bool(modifiers)).trigger
+        words = self._plot_area.words
+        if key == _Key.Key_Space and words and not words.shows_run:  # There is nothing to play.
+            return self._commands["retreat" if modifiers else "advance"].trigger
         if self._session.view.strip and key in _STRIP_STEPS:
             return partial(self._plot_area.strip.step, _STRIP_STEPS[key])
         return None

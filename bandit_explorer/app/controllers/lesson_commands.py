@@ -125,7 +125,7 @@ class LessonCommands(QObject):
         if self._is_setting_up(words):
             self._plot_area.say(words._replace(page=self._coming_page, beats=0, place="", foot=""))
         else:
-            shows_scene = words.page.has_plot or not words.page.file or bool(words.numbers)
+            shows_scene = words.shows_run or not words.page.file
             self._plot_area.say(words._replace(has_strayed=player.has_strayed and shows_scene))
 
     def _is_setting_up(self, words: Words) -> bool:

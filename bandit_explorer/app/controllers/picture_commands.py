@@ -22,9 +22,13 @@ from bandit_explorer.io import library
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.controls import literal
+from bandit_explorer.widgets.messages import Button
 
 _PDF_FILTER = "PDF files (*.pdf)"
 _TOAST_MS = 5000
+_MOST_PROBLEMS_LISTED = 8
+_HOW_TO_MEND_FILES = "A page shows its file as soon as that is mended. If it has moved, locate it."
 
 
 class PictureCommands(QObject):
@@ -52,13 +56,15 @@ class PictureCommands(QObject):
         self._documents = documents
         self._commands = commands
         player.changed.connect(self._enable)
+        # The report waits, since at launch no window is on show yet.
+        documents.lesson_opened.connect(lambda: QTimer.singleShot(0, self, self._report_problems))
         self._enable()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
         return {
             "add-picture": self._choose_picture,
             "add-slides": self._add_slides,
-            "replace-file": self._replace_file,
+            "replace-file": lambda: self._replace_file(self._player.page),
             "gather": self._gather,
         }
 
@@ -126,13 +132,42 @@ class PictureCommands(QObject):
             return
         self._player.rewrite(lesson, place)
 
-    def _replace_file(self) -> None:
-        """Let every page that shows the open page's file show another. Slides then follow it."""
-        page = self._player.page
+    def _report_problems(self) -> None:
+        """Name the files that cannot be shown, and offer to locate each in turn."""
+        located = set()
+        while lesson := self._player.lesson:
+            pages = (page for page in lesson.pages if page.file not in located)
+            page = next(filter(lesson_pictures.problem_of, pages), None)
+            if page is None or not self._wants_to_locate(page):
+                return
+            file = self._replace_file(page)
+            if file is None:
+                return
+            located.add(file)
+
+    def _wants_to_locate(self, page: Page) -> bool:
+        problems = "\n".join(lesson_pictures.problems(self._lesson)[:_MOST_PROBLEMS_LISTED])
+        answer = messages.ask(
+            self._window,
+            "Some slides or pictures cannot be shown. The rest of the lesson works.",
+            f"{problems}\n\n{_HOW_TO_MEND_FILES}",
+            Button.Open | Button.Ok,
+            {Button.Open: f"&Locate {literal(Path(page.file).name)}…"},
+            default=Button.Ok,
+            escape=Button.Ok,
+            icon=messages.Icon.Information,
+        )
+        return answer == Button.Open
+
+    def _replace_file(self, page: Page) -> str | None:
+        """Ask for another file for all the pages that show this page's. Slides then follow it.
+
+        Returns the new file, or None if nothing was replaced.
+        """
         title = f"Choose a file in place of {Path(page.file).name}"
         path = self._ask_for_file(title, _PDF_FILTER if page.pdf else PICTURE_FILTER)
         if path is None:
-            return
+            return None
         try:
             if page.pdf:
                 file = lesson_pictures.checked_path(_checked_name(path))
@@ -143,9 +178,10 @@ class PictureCommands(QObject):
                 file = file_of(path, self._documents.pasted_folder)
         except BanditError as error:
             messages.complain(self._window, "The file was not replaced.", error)
-            return
+            return None
         lesson = lesson_pictures.relocated(self._lesson, {page.file: file})
         self._player.rewrite(lesson, self._player.place)
+        return file
 
     def _gather(self) -> None:
         from bandit_explorer.io.pictures.gathering import gather

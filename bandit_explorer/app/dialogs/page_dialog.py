@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.app.dialogs.beat_list import BeatList
+from bandit_explorer.app.dialogs.macros_dialog import MacrosDialog
 from bandit_explorer.app.dialogs.page_preview import PagePreview
 from bandit_explorer.app.dialogs.picture_field import PictureField
 from bandit_explorer.app.state.session import Session
@@ -31,7 +32,8 @@ from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import LAYOUTS, Page
 from bandit_explorer.lessons.printing import last_beat
 from bandit_explorer.presentation import what_if
-from bandit_explorer.presentation.view.state import DETAILS, OPTIONS
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import DETAILS, OPTIONS, ViewState
 from bandit_explorer.render.word_problems import problems
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import (
@@ -57,12 +59,31 @@ _HINT = (
     "The rest is Markdown: **bold**, *italics*, `code`, lists and tables. "
     "Each press of PageDown takes a beat, and then turns the page. Select a beat to preview it."
 )
-_QUIZ_HINT = " While the class predicts, one step reveals the choice and the next asks again."
+_QUIZ_HINT = " A prediction takes two beats: one asks, and the next reveals the choice."
+_PLOTS = {"both": "Both plots", "arms": "Arms alone", "chart": "Chart alone"}
+
+
+def _plots_of(view: ViewState) -> str:
+    """The key of `_PLOTS` for the plots that a view state shows."""
+    if view.enlarged:
+        return "chart"
+    return "arms" if view.arms_alone else "both"
+
+
+def _may_have_chart_alone(scene: Scene) -> bool:
+    """Whether a page can do without its arms. A game or a prediction is played on them."""
+    try:
+        Page.of(scene.viewed(enlarged=True, arms_alone=False))
+    except BanditError:  # The chart may need many runs.
+        return False
+    return scene.view.activity is None
 
 
 @guarded
 class PageDialog(QDialog):
     """The dialog that edits a lesson's page. `page` is the last valid page that its fields made.
+
+    `macros` are the lesson's, which can be edited from here too.
 
     Args:
         parent: The window.
@@ -90,6 +111,7 @@ class PageDialog(QDialog):
         self._at = at
         self._original_page = at.lesson.pages[at.place]
         self.page = self._original_page
+        self.macros = at.lesson.macros
         self._what_if_paths = list(self.page.opening.view.what_if)
         self._read_timer = QTimer(self, singleShot=True)
         self._read_timer.timeout.connect(self._read_fields)
@@ -114,11 +136,17 @@ class PageDialog(QDialog):
         self.layouts = self._make_dropdown("Layout", LAYOUTS, self.page.layout)
         details = {"auto": "The usual detail", **DETAILS}
         self.details = self._make_dropdown("Detail", details, self.page.opening.view.detail)
+        self.plots = self._make_plots_dropdown()
         self.what_if = self._make_what_if_button()
+        tip = "Define commands for the formulas of every page"
+        self.macros_button = tool_button(
+            "function-variant", tip, self._edit_macros, text="LaTeX macros…"
+        )
         grid = QGridLayout(self)
         grid.addLayout(self._left_column(), 0, 0)
         grid.addLayout(self._right_column(), 0, 1)
-        grid.addWidget(self.buttons, 1, 0, 1, 2)
+        grid.addWidget(self.macros_button, 1, 0, Qt.AlignmentFlag.AlignLeft)
+        grid.addWidget(self.buttons, 1, 1)
         grid.setColumnMinimumWidth(0, _FORM_WIDTH_LINES * self.fontMetrics().height())
         self._read_fields()
         self.title.setFocus()
@@ -142,6 +170,13 @@ class PageDialog(QDialog):
         box.setAccessibleName(name)
         box.activated.connect(lambda _: self._read_fields())
         return box
+
+    def _make_plots_dropdown(self) -> Dropdown:
+        view = self.page.opening.view
+        titles = dict(_PLOTS)
+        if not view.enlarged and not _may_have_chart_alone(self.page.opening):
+            del titles["chart"]
+        return self._make_dropdown("Plots", titles, _plots_of(view))
 
     def _make_what_if_button(self) -> QToolButton:
         """A button whose menu has a tick for each number that the what-if strip could offer."""
@@ -171,7 +206,7 @@ class PageDialog(QDialog):
 
     def _right_column(self) -> QVBoxLayout:
         choices = QHBoxLayout()
-        for choice in (self.layouts, self.details, self.what_if):
+        for choice in (self.layouts, self.plots, self.details, self.what_if):
             choices.addWidget(choice)
         hint = _HINT + _QUIZ_HINT if self.page.opening.view.quiz else _HINT
         column = QVBoxLayout()
@@ -192,7 +227,7 @@ class PageDialog(QDialog):
     def reject(self) -> None:
         """Close without keeping the page. If anything was changed, ask first."""
         is_unchanged = self._read_fields() and self.page == self._original_page
-        if is_unchanged or self._may_discard():
+        if (is_unchanged and self.macros == self._at.lesson.macros) or self._may_discard():
             super().reject()
 
     def _may_discard(self) -> bool:
@@ -204,6 +239,13 @@ class PageDialog(QDialog):
     def _accept_if_valid(self) -> None:
         if self._read_fields():
             self.accept()
+
+    def _edit_macros(self) -> None:
+        dialog = MacrosDialog(self, replace(self._at.lesson, macros=self.macros))
+        if dialog.exec():
+            self.macros = dialog.editor.toPlainText()
+            self._read_fields()
+        messages.dismiss(dialog)
 
     def _on_what_if_ticked(self, path: str, ticked: bool) -> None:
         self._what_if_paths = [other for other in self._what_if_paths if other != path]
@@ -221,6 +263,7 @@ class PageDialog(QDialog):
             return False
         self.message.say("")
         self._name_layouts()
+        self.plots.setEnabled(self.page.has_plot and not self.page.opening.view.game)
         self.changed.emit(self.page)
         self._show_preview()
         self._warn()
@@ -236,6 +279,9 @@ class PageDialog(QDialog):
         with inside("what-if numbers"):
             paths = OPTIONS["what_if"].read(self._what_if_paths, self.page.scenario)
         opening = self.page.opening.viewed(detail=self.details.currentData(), what_if=paths)
+        plots = self.plots.currentData()
+        if plots != _plots_of(opening.view):
+            opening = opening.viewed(enlarged=plots == "chart", arms_alone=plots == "arms")
         texts = {key: editor.toPlainText() for key, editor in self.texts.items()}
         return self.page.revised(
             opening,
@@ -247,12 +293,20 @@ class PageDialog(QDialog):
         )
 
     def _show_preview(self) -> None:
-        """Preview the page after the selected beat, or as it is printed if none is selected."""
+        """Preview the page after the selected beat.
+
+        With none selected, it is shown as it is printed. A prediction then shows its question.
+        """
         pages = list(self._at.lesson.pages)
         pages[self._at.place] = self.page
-        lesson = replace(self._at.lesson, pages=pages)
+        lesson = replace(self._at.lesson, pages=pages, macros=self.macros)
         row = self.beats.rows.currentRow()
-        beats_taken = row + 1 if row >= 0 else last_beat(self.page)
+        if row >= 0:
+            beats_taken = row + 1
+        elif self.page.opening.view.quiz:
+            beats_taken = 0
+        else:
+            beats_taken = last_beat(self.page)
         self.preview.display(Bookmark(lesson, self._at.place, beats_taken))
 
     def _warn(self) -> None:
@@ -262,6 +316,6 @@ class PageDialog(QDialog):
             warnings.append(problem)
         lesson = self._at.lesson
         for key in ("title", *_TEXT_LINES):
-            warnings.extend(problems(getattr(self.page, key), lesson.notation, lesson.macros))
+            warnings.extend(problems(getattr(self.page, key), lesson.notation, self.macros))
         lines = [*warnings[:_MOST_WARNINGS], self.preview.crowding]
         self.warning.say("\n".join(lines).strip())

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.state.lesson_player import requests_of_scene
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
+from bandit_explorer.lessons.lesson import LAYOUTS
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -25,7 +26,10 @@ from bandit_explorer.widgets.guard import guarded
 _SCREEN = QSize(1280, 694)  # This is a projector's size, less the timeline.
 _MOST_EMS_ABOVE_PLOTS = 5
 _SHRUNK = "The words are set smaller than on other pages, to fit."
-_SQUEEZING = "The words squeeze the two plots. With one plot (E, or Shift+E) they go at its side."
+_SQUEEZING = "The words squeeze the two plots."
+_USE_ONE_PLOT = "Choose one plot above the preview, and they go at its side."
+_USE_WIDE_LAYOUT = f"The layout “{LAYOUTS['wide']}” gives them more room."
+_USE_TWO_PAGES = "Move some of them to another page."
 
 
 @guarded
@@ -109,8 +113,17 @@ def _crowding(words: Words, view: ViewState) -> str:
     if card is None:
         return ""
     if card.shrinkage < 1:
-        return _SHRUNK
+        return f"{_SHRUNK} {_remedy(words, view)}"
     is_above_plots = words.page.has_plot and placement(words.page, view) == "above"
     if is_above_plots and card.size.height() > _MOST_EMS_ABOVE_PLOTS * metrics.em:
-        return _SQUEEZING
+        return f"{_SQUEEZING} {_remedy(words, view)}"
     return ""
+
+
+def _remedy(words: Words, view: ViewState) -> str:
+    """What gives a page's words more room."""
+    if not words.page.has_plot or view.beside is not None:
+        return _USE_TWO_PAGES
+    if placement(words.page, view) == "above":
+        return _USE_ONE_PLOT
+    return _USE_WIDE_LAYOUT if words.page.layout == "plot" else _USE_TWO_PAGES

@@ -1,6 +1,7 @@
 """The document's file: new, open, save, reload, and asking before work is lost."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,11 +33,6 @@ _OPEN_FILTER = (
     ";;All files (*)"
 )
 TABLE_FILTER = f"Tables ({_TABLE_PATTERNS});;All files (*)"
-_MOST_PROBLEMS_LISTED = 8
-_HOW_TO_MEND_FILES = (
-    "A page shows its file as soon as that is mended. If the file has moved, turn to the page and "
-    "choose Lessons ▸ Slides and pictures ▸ Replace the page's file."
-)
 
 
 class UnsavedWork(NamedTuple):
@@ -58,6 +54,7 @@ class Documents(QObject):
     said = Signal(str)
     changed = Signal()
     opened = Signal()
+    lesson_opened = Signal()  # This follows `opened`, but not when a lesson is only reloaded.
     settled = Signal()  # The document has just been opened, reloaded or saved.
     table_chosen = Signal(object)  # This passes the path of a table to import.
     page_wanted = Signal()  # The page is to open on what is on screen.
@@ -201,6 +198,8 @@ class Documents(QObject):
         """Make this the open document, with no question. A `Scene` is a reopened figure."""
         if isinstance(file, Path) and library.is_pdf(file):
             self._preferences.note_file(file.absolute())
+            # The offer waits, since at launch no window is on show yet.
+            QTimer.singleShot(0, self, partial(self._offer_saved_lesson, file))
             file = None  # Saving must not overwrite the slides.
             self.said.emit("Lessons ▸ Slides and pictures puts live pages between these")
         if isinstance(document, Scene):
@@ -219,17 +218,12 @@ class Documents(QObject):
         self.opened.emit()
         self._warn_of_lost_backslashes(document)
         if isinstance(document, Lesson):
-            self._warn_of_files(document)
+            self.lesson_opened.emit()
 
-    def _warn_of_files(self, lesson: Lesson) -> None:
-        def warn() -> None:
-            detail = "\n".join(problems[:_MOST_PROBLEMS_LISTED])
-            text = "Some slides or pictures cannot be shown. The rest of the lesson works."
-            messages.inform(self._window, text, f"{detail}\n\n{_HOW_TO_MEND_FILES}")
-
-        problems = lesson_pictures.problems(lesson)
-        if problems:
-            QTimer.singleShot(0, self, warn)
+    def _offer_saved_lesson(self, pdf: Path) -> None:
+        saved = library.lesson_beside(pdf)
+        if saved and questions.may_open_lesson(self._window, pdf, saved):
+            self.open(saved)
 
     def note_followed(self) -> None:
         """Note that a PDF has changed. The lesson counts as saved if its file would open as it."""
@@ -251,12 +245,16 @@ class Documents(QObject):
         return self.save_as()
 
     def proposed_path(self) -> Path:
+        """The document's file, or else a name for one. A new lesson's name is no other file's."""
         if self.path:
             return self.path
         lesson = self._player.lesson
+        path = self.folder / f"{self._kind}.toml"
         if lesson and lesson.decks:
-            return Path(lesson.decks[0].pdf).with_suffix(".toml")
-        return self.folder / f"{self._kind}.toml"
+            path = Path(lesson.decks[0].pdf).with_suffix(".toml")
+        if lesson and numbered_files.is_taken(path):
+            return numbered_files.next_free(path)
+        return path
 
     def save_as(self) -> bool:
         """Save the document under a name that the user chooses, and return whether it was saved."""

@@ -39,6 +39,20 @@ def about_figure(window: QWidget, path: Path) -> Button:
     )
 
 
+def may_open_lesson(window: QWidget, pdf: Path, lesson: Path) -> bool:
+    """Ask whether to open the saved lesson that shows a PDF, in place of its bare slides."""
+    answer = messages.ask(
+        window,
+        f"{pdf.name} already has a lesson, {lesson.name}. Open that?",
+        "It has these slides, with the pages and notes that were added to them.",
+        Button.Open | Button.Cancel,
+        {Button.Open: "&Open the lesson", Button.Cancel: "&Slides alone"},
+        default=Button.Open,
+        icon=messages.Icon.Question,
+    )
+    return answer == Button.Open
+
+
 def about_overwriting(window: QWidget, path: Path) -> Button:
     """Ask whether to overwrite changes made elsewhere.
 

@@ -7,12 +7,19 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from bandit_explorer.app.export.settings import CUSTOM, ExportSettings
+from bandit_explorer.app.export.settings import CUSTOM, PAGE_FORMATS, ExportSettings
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.io.figure_metadata import why_impossible
+from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
-from bandit_explorer.presentation.figure_spec import ANIMATIONS, REOPENABLE, TABLES, views_of
+from bandit_explorer.presentation.figure_spec import (
+    ANIMATIONS,
+    FORMATS,
+    REOPENABLE,
+    TABLES,
+    views_of,
+)
 from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.controls import CAUTION, MUTED, Fold, Note, link_button
@@ -45,6 +52,8 @@ _STYLE_FIELDS = (
     "metadata",
 )
 _FOLDED_FIELDS = _ROUND_FIELDS + _STYLE_FIELDS
+# Only these have an effect on a page with no plot.
+_PAGE_FIELDS = ("format", "preset", "width", "height", "theme", "text_size", "dpi", "transparent")
 # These say which rounds a series has, so they count as one choice with its spacing.
 _RANGE_FIELDS = ("first", "last", "step", "count")
 
@@ -58,18 +67,20 @@ class Choices(QWidget):
         parent: The dialog, whose font sets the width of the labels.
         settings: The choices to start from.
         snapshot: What is on screen.
-        has_words: Whether a lesson's page is on screen, whose words the figure can have.
+        page: The lesson's page that is on screen, if any. The figure can have its words.
     """
 
     changed = Signal()
 
     def __init__(
-        self, parent: QWidget, settings: ExportSettings, snapshot: Snapshot, *, has_words: bool
+        self, parent: QWidget, settings: ExportSettings, snapshot: Snapshot, page: Page | None
     ) -> None:
         super().__init__(parent)
         self.settings = settings
         self._snapshot = snapshot
-        self._has_words = has_words
+        self._has_words = page is not None
+        self._has_plot = page is None or page.has_plot
+        self.formats = tuple(FORMATS) if self._has_plot else PAGE_FORMATS
         self._scales_on_screen = CHARTS[snapshot.view.chart].scales
         self._scale_group = CHARTS[snapshot.view.chart].scale_group()
         main = self._make_form(_MAIN_FIELDS)
@@ -95,6 +106,7 @@ class Choices(QWidget):
     def _make_form(self, keys: Iterable[str]) -> Form:
         declared = dict(ExportSettings.parameters())
         declared["view"] = _narrowed(declared["view"], views_of(self._snapshot))
+        declared["format"] = _narrowed(declared["format"], self.formats)
         declared["scale"] = _narrowed(declared["scale"], ("auto", *self._scales_on_screen))
         return Form({key: declared[key] for key in keys}, self.choose)
 
@@ -172,6 +184,8 @@ class Choices(QWidget):
     def _show_fields(self) -> None:
         """Show only the fields that have an effect, and name the unusual ones that are folded."""
         matters = self._fields_that_matter()
+        if not self._has_plot:
+            matters = {key: matters[key] and key in _PAGE_FIELDS for key in matters}
         for key, field in self.fields.items():
             field.set_visible(matters[key])
         self._bounds_heading.setVisible(matters["bounds"])

@@ -11,7 +11,7 @@ from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.export import destination, writing
 from bandit_explorer.app.export.dialog import ExportDialog
-from bandit_explorer.app.export.settings import NOTES, SLIDE, ExportSettings
+from bandit_explorer.app.export.settings import NOTES, PAGE_FORMATS, SLIDE, ExportSettings
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
@@ -45,6 +45,7 @@ class ExportCommands(QObject):
     """
 
     said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds.
+    command_wanted = Signal(str)  # It gives the key of a command that exports the whole lesson.
 
     def __init__(
         self,
@@ -88,7 +89,10 @@ class ExportCommands(QObject):
         dialog.exec()
         worker.changed.disconnect(follow_experiment)
         self._measure_for(self._session.view.chart)
+        wanted_command = dialog.wanted_command
         messages.dismiss(dialog)
+        if wanted_command:
+            self.command_wanted.emit(wanted_command)
 
     def _measure_for(self, name: str) -> None:
         """Have the many runs measure what the view of this name needs, such as smoothed curves."""
@@ -130,6 +134,11 @@ class ExportCommands(QObject):
     def _has_words(self) -> bool:
         return self._plot_layout.words is not None
 
+    @property
+    def _is_page_without_plot(self) -> bool:
+        words = self._plot_layout.words
+        return words is not None and not words.page.has_plot
+
     def _settings(self, first_preset: str = NOTES) -> ExportSettings | None:
         """The last export settings, suited to what is on screen now; None before the first run.
 
@@ -151,6 +160,11 @@ class ExportCommands(QObject):
         settings = replace(settings, metadata=settings.means and self._keeps_metadata(snapshot))
         if view.means_hidden:  # They are never let out just because they were shown last time.
             settings = replace(settings, means=False)
+        if self._is_page_without_plot:
+            format = settings.format if settings.format in PAGE_FORMATS else PAGE_FORMATS[0]
+            settings = replace(
+                settings, view=view.layout, format=format, spacing="one", words=True, metadata=False
+            )
         return settings.suiting(snapshot, has_words=self._has_words)
 
     def _keeps_metadata(self, snapshot: Snapshot) -> bool:
@@ -233,7 +247,12 @@ class ExportCommands(QObject):
         snapshot = self.snapshot()
         document = self._documents.path
         folder = destination.usual_folder(self._last_path, document)
-        path = folder / destination.descriptive_name(settings, snapshot, document)
+        bookmark = self._session.bookmark
+        if bookmark and self._is_page_without_plot:
+            stem = self._documents.proposed_path().stem
+            path = folder / f"{stem}-page-{bookmark.place + 1}.{settings.format}"
+        else:
+            path = folder / destination.descriptive_name(settings, snapshot, document)
         frames = writing.numbered_count(settings, snapshot)
         if numbered_files.is_taken(path, frames):
             return numbered_files.next_free(path, frames)
@@ -260,6 +279,8 @@ class ExportCommands(QObject):
             settings = replace(settings, means=earlier.means)
         if view.layout != "dashboard":
             settings = replace(settings, view=earlier.view)
+        if self._is_page_without_plot:
+            settings = replace(settings, view=earlier.view, words=earlier.words)
         if settings.format in REOPENABLE:
             self._last_embedded = _identity(self._session.scenario) if settings.metadata else None
         replace(settings, metadata=False).remember(self._preferences)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
@@ -13,8 +14,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
+    QHBoxLayout,
+    QLabel,
     QMainWindow,
     QPlainTextEdit,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -48,6 +52,8 @@ _CHOICES_WIDTH_LINES = 20
 _USUAL_SIZE_LINES = QSize(76, 52)
 _LEAST_SIZE_LINES = QSize(40, 24)
 _MOST_OF_SCREEN = 0.9
+# Each of these commands exports the whole lesson, and has a button with these words.
+_LESSON_COMMANDS = {"web-page": "&Web page for students…", "deck": "PDF &deck…"}
 _GIVES_AWAY = (
     "The file will hold the whole scenario: its title, every name, "
     "the true means, and any values from a table."
@@ -71,6 +77,9 @@ class Exporter(Protocol):
 class ExportDialog(QDialog):
     """Edits the export settings beside a preview, and closes once it has copied or saved.
 
+    In a lesson it also closes if the whole lesson is asked for. `wanted_command` is then the key
+    of the command that exports that.
+
     Args:
         parent: The window.
         settings: The choices to start from.
@@ -84,8 +93,11 @@ class ExportDialog(QDialog):
         self._exporter = exporter
         self._is_unfinished = False
         self._why_impossible = ""
-        has_words = exporter.figure(replace(settings, words=True)).words is not None
-        self.choices = Choices(self, settings, exporter.snapshot(), has_words=has_words)
+        self.wanted_command = ""
+        self.lesson_buttons: dict[str, QPushButton] = {}
+        words = exporter.figure(replace(settings, words=True)).words
+        self._page = words.page if words else None
+        self.choices = Choices(self, settings, exporter.snapshot(), self._page)
         self.preview = Preview()
         self.table = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         fixed_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
@@ -132,13 +144,31 @@ class ExportDialog(QDialog):
             previews.addWidget(part)
         self.destination.put_buttons(buttons)
         grid = QGridLayout(self)
-        grid.addWidget(scroller, 0, 0)
-        grid.addLayout(previews, 0, 1)
-        grid.addWidget(self.destination, 1, 0, 1, 2)
-        grid.setRowStretch(0, 1)
+        if self._page:
+            grid.addLayout(self._lesson_row(), 0, 0, 1, 2)
+        grid.addWidget(scroller, 1, 0)
+        grid.addLayout(previews, 1, 1)
+        grid.addWidget(self.destination, 2, 0, 1, 2)
+        grid.setRowStretch(1, 1)
         room = self.screen().availableSize() * _MOST_OF_SCREEN
         self.setMinimumSize((_LEAST_SIZE_LINES * line).boundedTo(room))
         self.resize((_USUAL_SIZE_LINES * line).boundedTo(room))
+
+    def _lesson_row(self) -> QHBoxLayout:
+        """The heading of the page's choices, and the buttons that export the whole lesson."""
+        row = QHBoxLayout()
+        row.addWidget(QLabel("<b>This page</b>"), stretch=1)
+        row.addWidget(QLabel("Or the whole lesson:"))
+        for command, text in _LESSON_COMMANDS.items():
+            button = QPushButton(text, autoDefault=False)
+            button.clicked.connect(partial(self._hand_over, command))
+            self.lesson_buttons[command] = button
+            row.addWidget(button)
+        return row
+
+    def _hand_over(self, command: str, checked: bool = False) -> None:
+        self.wanted_command = command
+        self.reject()
 
     def follow(self, *, unfinished: bool) -> None:
         """Update the preview as an experiment goes on, with a caution while it is `unfinished`."""
@@ -151,7 +181,15 @@ class ExportDialog(QDialog):
         self._show_preview()
 
     def _take_format(self, format: str) -> None:
-        self.choices.choose("format", format)
+        if format in self.choices.formats:
+            self.choices.choose("format", format)
+
+    def _offered_format(self, path: Path) -> str:
+        """The format that a path names. It raises if what is on screen cannot have that."""
+        format = format_of(path)
+        if format not in self.choices.formats:
+            raise BanditError("must end in .png, .svg or .pdf, since this page has no plot")
+        return format
 
     def _show_preview(self) -> None:
         """Show the picture or the table, the notes on it, and whether it can be exported."""
@@ -219,6 +257,7 @@ class ExportDialog(QDialog):
             return
         try:
             path = self.destination.path()
+            self._offered_format(path)
         except BanditError as error:
             self.refusal.say(error.about("The file's name"))
             self.destination.name.setFocus()
@@ -244,7 +283,7 @@ class ExportDialog(QDialog):
         if path is None:
             return
         try:
-            typed_format = format_of(path)
+            typed_format = self._offered_format(path)
         except BanditError as error:
             messages.complain(self, "Nothing was saved.", error)
             return

@@ -27,6 +27,7 @@ from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import DETAILS, ViewState
 
+PAGE_FORMATS = ("png", "svg", "pdf")  # A page with no plot has neither rounds nor numbers.
 CUSTOM = "custom"
 NOTES = "notes"
 SLIDE = "slide"

@@ -39,6 +39,7 @@ class PlotArea(QWidget):
 
     said = Signal(str)  # It gives a remark for the toast.
     resized = Signal()
+    run_shown = Signal(bool)  # It gives whether anything on show comes from the run.
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -133,6 +134,7 @@ class PlotArea(QWidget):
         """Show a page's words, or none. A screen reader is told of them if they are new."""
         old_description = self._description()
         self.words = words
+        self.run_shown.emit(words is None or words.shows_run)
         self._place()
         if words and self._description() != old_description:
             announce(self, self._description())

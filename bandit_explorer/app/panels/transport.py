@@ -73,6 +73,8 @@ class Transport(QWidget):
         self._session = session
         self._playback = playback
         self._actions = actions
+        self._is_bare = False
+        self._is_run_shown = True
         self._shown_as_playing: bool | None = None
         self._opening_cursor: Cursor | None = None  # It is kept until the cursor first moves.
         self.timeline = self._make_timeline()
@@ -171,8 +173,7 @@ class Transport(QWidget):
         """Whether the app chose the round on show, and no audience would see a hint about that."""
         is_in_lesson = self._session.bookmark is not None
         is_in_quiz_or_game = snapshot.view.activity is not None
-        is_presenting = self._controls.isHidden()
-        if is_in_lesson or is_in_quiz_or_game or is_presenting:
+        if is_in_lesson or is_in_quiz_or_game or self._is_bare:
             return False
         return 1 < snapshot.cursor.round == opening_round(snapshot.run.traces[0])
 
@@ -182,14 +183,26 @@ class Transport(QWidget):
 
     def set_bare(self, bare: bool) -> None:
         """Hide or show the controls. A bare bar has only the timeline, if anything can play."""
-        self._controls.setVisible(not bare)
-        self.caption.setVisible(not bare)
+        self._is_bare = bare
         self._set_opening_cursor(None)
+        self._show_or_hide_controls()
+
+    def set_run_shown(self, shown: bool) -> None:
+        """Empty the bar while nothing of the run is `shown`, as on a slide. It keeps its height."""
+        if shown != self._is_run_shown:
+            self._is_run_shown = shown
+            self._show_or_hide_controls()
+
+    def _show_or_hide_controls(self) -> None:
+        for part in (self._controls, self.caption):
+            size_policy = part.sizePolicy()
+            size_policy.setRetainSizeWhenHidden(not self._is_bare)
+            part.setSizePolicy(size_policy)
+            part.setVisible(self._is_run_shown and not self._is_bare)
         self._show_or_hide_timeline()
 
     def _show_or_hide_timeline(self) -> None:
-        is_bare = self._controls.isHidden()
-        self.timeline.setVisible(not is_bare or self._can_anything_play())
+        self.timeline.setVisible(self._can_anything_play() if self._is_bare else self._is_run_shown)
 
     def _can_anything_play(self) -> bool:
         """Whether a plot in front changes as the run plays."""
@@ -206,12 +219,14 @@ class Transport(QWidget):
     def ask_for_round(self) -> None:
         """Pause, and put the keyboard in the field of the round."""
         self._playback.pause()
+        if not self._is_run_shown:
+            return
         self.round.editor.setFocus()
         self.round.box.selectAll()
 
     def minimumSizeHint(self) -> QSize:
         width = 0
-        if self._controls.isVisibleTo(self):
+        if not self._is_bare:
             width = _LEAST_WIDTH_LINES * self.fontMetrics().height()
         return QSize(width, super().minimumSizeHint().height())
 

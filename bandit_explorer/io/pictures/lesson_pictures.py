@@ -1,8 +1,8 @@
 """A lesson and the files that its pages show: opening a PDF, following it, and their faults."""
 
 import os
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -96,18 +96,57 @@ def problem_of(page: Page) -> str:
 
 
 def problems(lesson: Lesson) -> list[str]:
-    """A sentence for each fault of the lesson's files, with the first page that it affects."""
-    first_pages: dict[str, int] = {}
+    """A sentence for each fault of the lesson's files, with the pages that it affects."""
+    affected: dict[str, list[int]] = defaultdict(list)
     for number, page in enumerate(lesson.pages, 1):
         if problem := problem_of(page):
-            first_pages.setdefault(problem, number)
-    return [f"Page {number}: {problem}" for problem, number in first_pages.items()]
+            affected[problem].append(number)
+    return [f"{_page_list(numbers)}: {problem}" for problem, numbers in affected.items()]
+
+
+def _page_list(numbers: Sequence[int]) -> str:
+    """Some rising page numbers in words, such as "Page 2" or "Pages 1–4, 6"."""
+    if len(numbers) == 1:
+        return f"Page {numbers[0]}"
+    firsts = [number for number in numbers if number - 1 not in numbers]
+    lasts = [number for number in numbers if number + 1 not in numbers]
+    ranges = [
+        str(first) if first == last else f"{first}–{last}"
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return f"Pages {', '.join(ranges)}"
+
+
+def earlier_overlays(lesson: Lesson, *, notes: bool) -> set[int]:
+    """The positions of the slides that a handout can do without.
+
+    Each is an overlay of a frame of which the lesson has a later one. A slide with words or a plot
+    beside it is never among them, nor is one with notes if the `notes` are printed.
+    """
+    places = set()
+    later_slides: dict[tuple[str, int], int] = {}  # This has each frame's highest slide so far.
+    for place, page in reversed(list(enumerate(lesson.pages))):
+        if not page.pdf or problem_of(page):
+            continue
+        frame = (page.pdf, store.pdf_at(page.pdf).frames[page.slide_number - 1])
+        if later_slides.get(frame, 0) <= page.slide_number:
+            later_slides[frame] = page.slide_number
+        elif page.is_whole_slide and not (notes and page.notes):
+            places.add(place)
+    return places
+
+
+def shows(lesson: Lesson, path: PathLike) -> bool:
+    """Whether any of the lesson's pages shows the file at a path."""
+    for file in lesson.files:
+        with suppress(OSError):
+            if Path(file).samefile(path):
+                return True
+    return False
 
 
 def check_is_not_shown(lesson: Lesson, path: PathLike) -> None:
     """Refuse to write to a file that the lesson's pages show."""
-    for file in lesson.files:
-        with suppress(OSError):
-            if Path(file).samefile(path):
-                problem = "is shown in the lesson, and would be lost; choose another name"
-                raise BanditError(problem, file=os.fspath(path))
+    if shows(lesson, path):
+        problem = "is shown in the lesson, and would be lost; choose another name"
+        raise BanditError(problem, file=os.fspath(path))

@@ -95,6 +95,22 @@ class Pdf:
                 marks.append(mark)
         return tuple(marks)
 
+    @cached_property
+    def frames(self) -> tuple[int, ...]:
+        """For each page, the number of the first page of its frame.
+
+        Beamer gives all the overlays of a frame one page label. A frame that is not counted has
+        the label of the one before it too, so the headings must also agree.
+        """
+        with self._document() as document:
+            labels = [document.get_page_label(place) for place in range(self.page_count)]
+        names = [(label, mark.heading) for label, mark in zip(labels, self.marks, strict=True)]
+        firsts: list[int] = []
+        for place, label in enumerate(labels):
+            is_overlay = place > 0 and bool(label) and names[place] == names[place - 1]
+            firsts.append(firsts[-1] if is_overlay else place + 1)
+        return tuple(firsts)
+
     def placed(
         self, number: int, sheet: int, left: float, top: float, width: float
     ) -> "PlacedSlide":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, drafting
-from bandit_explorer.io.pictures.lesson_pictures import check_is_not_shown
+from bandit_explorer.io.pictures.lesson_pictures import check_is_not_shown, earlier_overlays
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.lessons.printing import all_printed, moments
 from bandit_explorer.lessons.words import Words
@@ -15,6 +15,12 @@ from bandit_explorer.render.export.encoding import pdf
 from bandit_explorer.render.export.figure import FigureContent
 
 
+def sheets_of(lesson: Lesson, *, beats: bool, overlays: bool, notes: bool) -> list[tuple[int, int]]:
+    """The page's position and the beats taken, for each sheet. The choices are `write_deck`'s."""
+    left_out = set() if overlays else earlier_overlays(lesson, notes=notes)
+    return [moment for moment in moments(lesson, every_beat=beats) if moment[0] not in left_out]
+
+
 def write_deck(
     lesson: Lesson,
     spec: FigureSpec,
@@ -22,6 +28,7 @@ def write_deck(
     progress: Progress | None,
     *,
     beats: bool = False,
+    overlays: bool = False,
     notes: bool = False,
     page: int | None = None,
     watch: Callable[[Snapshot, Words], None] = lambda snapshot, words: None,
@@ -33,13 +40,14 @@ def write_deck(
         spec: The size and the theme of the sheets.
         progress: If given, this is told the share of the work that is done.
         beats: Whether every beat has a sheet.
+        overlays: Whether every overlay of a slide has a sheet, and not only the last.
         notes: Whether each sheet has the speaker's notes.
         page: If given, only this page is printed. Pages count from 1.
         watch: This is shown each sheet as it is printed.
         known: The experiments in this are not run again.
     """
     check_is_not_shown(lesson, path)
-    wanted = moments(lesson, every_beat=beats)
+    wanted = sheets_of(lesson, beats=beats, overlays=overlays or page is not None, notes=notes)
     if page is not None:
         wanted = [(position, beat) for position, beat in wanted if position == page - 1]
 

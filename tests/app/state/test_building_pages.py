@@ -1,5 +1,7 @@
 """Pages that build, the clicker's keys, the speaker view, and writing such pages."""
 
+from dataclasses import replace
+
 import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QDialogButtonBox, QInputDialog
@@ -222,3 +224,48 @@ def test_a_deck_prints_every_beat_and_the_notes_if_asked(user, tmp_path, beats, 
         press("Ctrl+P")
     assert len(PdfReader(path).pages) == sheets
     assert ("hello" in words(path), "Third" in words(path, 1)) == (notes, not beats)
+
+
+def test_a_new_prediction_has_beats_that_ask_and_reveal_in_turn(launch):
+    user = launch(library.built_in("easy"))
+    user.press("Q")
+    first = user.cursor[0]
+
+    def accept(dialog):
+        assert dialog.beats.texts == ["reveal choice", *["next question", "reveal choice"] * 2]
+        user.qtbot.waitUntil(lambda: not dialog.preview.picture.isNull())
+        assert dialog.preview.session.snapshot.concealed
+        click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+
+    with dialogs(accept):
+        user.press("Ctrl+M")
+    activate(user.window)
+    player = user.window.lesson_player
+    assert player.coming == f"Reveal the choice in round {first}"
+    user.press("PgDown")
+    assert player.coming == f"Ask about round {first + 1}"
+    assert player.page.scenes == replace(player.page, beats=["round"] * 5).scenes
+
+
+def test_the_page_dialog_has_the_remedies_that_its_warnings_name(launch):
+    user = launch(library.built_in("easy"))
+
+    def define(dialog):
+        dialog.editor.setPlainText(r"\newcommand{\muh}{\hat\mu}")
+        click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+
+    def write(dialog):
+        dialog.texts["caption"].setPlainText("The estimate $\\muh$\none\ntwo\nthree")
+        user.qtbot.waitUntil(lambda: "Choose one plot" in dialog.warning.text())
+        assert "macros" in dialog.warning.text()
+        with dialogs(define, within=dialog):
+            click(dialog.macros_button)
+        activate(dialog)
+        choose(dialog.plots, "Arms alone")
+        user.qtbot.waitUntil(lambda: dialog.warning.text() == "")
+        click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+
+    with dialogs(write):
+        user.press("Ctrl+M")
+    player = user.window.lesson_player
+    assert (player.page.opening.view.layout, r"\muh" in player.lesson.macros) == ("arms", True)

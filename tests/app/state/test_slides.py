@@ -236,6 +236,76 @@ def test_a_moved_pdf_is_reported_and_can_be_found_again(user, pdf, tmp_path):
     user.qtbot.waitUntil(lambda: names(user) == ["Algorithm"])
 
 
+def test_a_missing_pdf_is_reported_with_all_its_pages_and_located(user, pdf, tmp_path):
+    slides = [f'[[pages]]\npdf = "old.pdf"\npdf_page = {number}\n' for number in range(1, 5)]
+    words = '[[pages]]\ntitle = "Words"\nlayout = "text"\n'
+    file = tmp_path / "lesson.toml"
+    file.write_text("".join(["version = 3\n", words, *slides[:3], words, slides[3]]))
+
+    def locate(box):
+        assert "Pages 2–4, 6: old.pdf is missing." in box.text()
+        assert box.button(Button.Open).text() == "&Locate old.pdf…"
+        answer(Button.Open)(box)
+
+    with dialogs(locate, pick(pdf)):
+        user.drop(file)
+        QApplication.processEvents()
+    expected = ["Words", "Arms", "Intervals", "Algorithm", "Words", "Regret"]
+    user.qtbot.waitUntil(lambda: names(user) == expected)
+
+
+def test_a_pdf_offers_its_saved_lesson_and_never_that_name_for_another(user, pdf):
+    saved = pdf.with_suffix(".toml")
+    lesson = library.read(pdf)
+    pages = [*lesson.pages, Page(title="Live", layout="text")]
+    document_file.write(replace(lesson, pages=pages), saved)
+    with dialogs(answer(Button.Cancel)):
+        user.drop(pdf)
+        QApplication.processEvents()
+    assert names(user) == list(SLIDES)
+    assert user.window.documents.proposed_path().name == "deck_2.toml"
+
+    renamed = saved.rename(saved.with_stem("week-5"))
+    saved.write_text("This names deck.pdf, but is no lesson.")
+    with dialogs(answer(Button.Open)):
+        user.drop(pdf)
+        QApplication.processEvents()
+    assert (names(user)[-1], user.window.documents.path) == ("Live", renamed)
+
+
+def test_space_leaves_a_slide_and_plays_a_live_page_which_alone_has_the_controls(launch, pdf):
+    lesson = library.read(pdf)
+    live = Page.read(library.built_in("easy"), round=1, title="Live")
+    user = launch(replace(lesson, pages=[*lesson.pages[:2], live]), halfway=False)
+    window = user.window
+    controls = (window.transport.buttons["play"], window.transport.timeline)
+    size = window.plot_area.size()
+    assert not any(control.isVisible() for control in controls)
+    user.press("Space", "Space")
+    assert all(control.isVisible() for control in controls)
+    assert (window.plot_area.size(), "3 / 3" in user.card()) == (size, False)
+    user.press("PgUp", "F5", "Shift+Space")
+    assert window.lesson_player.place == 0
+    user.press("Space", "Space", "Space")
+    assert (window.lesson_player.place, window.playback.playing) == (2, True)
+
+
+def test_the_export_dialog_saves_a_slide_as_a_page_or_the_whole_lesson(launch, pdf, tmp_path):
+    user = launch(library.read(pdf), halfway=False)
+    user.press("PgDown")
+
+    def choose_web_page(dialog):
+        assert dialog.destination.name.text() == "deck-page-2.png"
+        assert not dialog.choices.fields["view"].editor.isVisible()
+        enter(dialog.destination.name, str(tmp_path / "slide.csv"))
+        assert "has no plot" in dialog.refusal.text()
+        click(dialog.lesson_buttons["web-page"])
+
+    with dialogs(choose_web_page, pick(tmp_path / "home.html")):
+        user.press("Ctrl+E")
+    assert SLIDES["Regret"] in (tmp_path / "home.html").read_text(encoding="utf-8")
+
+
 def test_a_pdf_is_not_replaced_by_another_of_the_lesson(launch, pdf, tmp_path):
     longer = write_slides(tmp_path / "longer.pdf", with_slide(0))
     pages = [Page.of_slide(str(pdf), 3), Page.of_slide(str(longer), 1)]

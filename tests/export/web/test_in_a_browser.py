@@ -259,6 +259,31 @@ def test_a_slides_text_and_a_wide_block_keep_their_own_key_and_swipe(browser, qa
         assert tab.locator("#page-number").text_content() == "2 / 3"
 
 
+def test_a_tap_enlarges_a_slide_on_a_phone_and_a_drag_then_turns_no_page(browser, qapp, tmp_path):
+    Image.new("RGB", (7, 7)).save(tmp_path / "private.png")
+    slide = Page.of_slide(str(write_slides(tmp_path / "deck.pdf")), 1)
+    picture = Page(image=str(tmp_path / "private.png"), layout="text")
+    be.save_deck(Lesson(pages=[slide, picture]), tmp_path / "a.html")
+    with opened(browser, (tmp_path / "a.html").as_uri(), PHONE) as tab:
+        image = on_show(tab, "img")
+        image.tap()
+        assert image.bounding_box()["width"] > 2 * 390
+        swipe(tab, (300, 200), (100, 200))
+        tab.evaluate("moves")  # This waits for any turn of the page.
+        assert tab.locator("#page-number").text_content() == "1 / 2"
+        tab.get_by_role("button", name="Fit to the screen").press("Enter")
+        assert image.bounding_box()["width"] == 390
+        assert tab.locator("option").last.text_content() == "2. Picture"
+
+
+def test_the_score_is_in_view_on_a_phone_though_two_plots_are_not(browser, qapp, tmp_path):
+    page = Page.read(SURE, title="Which?", activity="predict", round=3, beats=["reveal choice"])
+    be.save_deck(Lesson(pages=[page]), tmp_path / "a.html")
+    with opened(browser, (tmp_path / "a.html").as_uri(), PHONE) as tab:
+        tab.get_by_role("button", name="Always").tap()
+        expect(tab.get_by_text("Your score: 1 of 1.")).to_be_in_viewport(ratio=1, timeout=5000)
+
+
 def test_without_scripts_it_is_a_handout(visit):
     tab = visit(1, PHONE, java_script_enabled=False)
     expect(tab.get_by_text("Because.")).to_be_visible()

@@ -74,7 +74,7 @@ def write_lesson(
             snapshot, words = printed(lesson, place, beats, computing, known)
             watch(snapshot, words)
             with inside(f"pages.{place + 1}"):
-                name = lesson.picture_name(words.page) if words.page.pdf else words.page.alt
+                name = _name_without_title(lesson, words.page)
                 document.add_page(words, steps[place], partial(report_page, pages_done, 1), name)
         draft.write_bytes(document.html(lesson.title).encode())
 
@@ -228,6 +228,15 @@ class _Document:
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
+
+
+def _name_without_title(lesson: Lesson, page: Page) -> str:
+    """What the contents call a page that has no title. It is never the name of a file."""
+    if page.pdf:
+        return lesson.picture_name(page)
+    if page.alt:
+        return page.alt
+    return "Picture" if page.image else "Untitled"
 
 
 def _lines(words: Words) -> list[_Line]:

@@ -153,6 +153,26 @@ function addAnswerBox(section) {
   (answer.closest(".table") ?? answer).before(box);
 }
 
+// Slides and pictures
+
+/** On a small screen, let a tap on a picture or on its button enlarge it, and another undo that. */
+function addEnlargeButton(viewport) {
+  const button = element("button", "enlarge", "Enlarge");
+  viewport.after(button);
+
+  /** `share` is how far across the picture the point lies that is brought to the middle. */
+  function toggle(share) {
+    const isEnlarged = viewport.parentElement.classList.toggle("enlarged");
+    button.textContent = isEnlarged ? "Fit to the screen" : "Enlarge";
+    viewport.scrollLeft = share * viewport.scrollWidth - viewport.clientWidth / 2;
+  }
+  button.addEventListener("click", () => toggle(0));
+  viewport.addEventListener("click", ({ offsetX }) => {
+    const isOffered = button.offsetParent !== null;
+    if (isOffered) toggle(offsetX / viewport.scrollWidth);
+  });
+}
+
 // The figure
 
 /** The frames that the scrubber can reach. While anything is hidden, it ends at the step's own. */
@@ -221,6 +241,7 @@ function showRemark() {
   const remark = byId("remark");
   const guesses = [...page().guesses.values()];
   remark.classList.toggle("changed", now.value !== null);
+  remark.classList.toggle("score", now.value === null && guesses.length > 0);
   if (now.value) {
     const own = step().whatIf.values.find((value) => !value.track);
     remark.textContent = `The page was written for ${own.text}.`;
@@ -412,9 +433,9 @@ function onKey(event) {
   event.preventDefault();
 }
 
-/** Whether a sideways drag on an element moves a slider, or scrolls a wide table or code. */
+/** Whether a sideways drag on an element moves a slider, or scrolls something wide. */
 function takesDrags(target) {
-  const block = target.closest(".table, .code-block");
+  const block = target.closest(".table, .code-block, .viewport");
   if (block) return block.scrollWidth > block.clientWidth;
   return target.closest("input") !== null;
 }
@@ -446,6 +467,7 @@ function start() {
     section.hidden = true;
     section.classList.toggle("has-figure", section.querySelector("figure") !== null);
     addAnswerBox(section);
+    section.querySelectorAll(".viewport").forEach(addEnlargeButton);
     byId("contents").append(element("option", "", `${place + 1}. ${section.dataset.name}`));
   }
   document.body.classList.add("live");

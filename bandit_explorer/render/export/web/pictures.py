@@ -2,7 +2,10 @@
 
 import base64
 import io
+import re
+import unicodedata
 from html import escape
+from itertools import groupby
 
 from PIL import Image
 from PySide6.QtCore import QSizeF
@@ -16,6 +19,9 @@ from bandit_explorer.render.pictures.pixels import Picture
 
 _ROOM = QSizeF(1920, 1440)
 _QUALITY = 85
+_FORMULA = "[formula: see the slide]"
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_FUNCTION_NAMES = ("arg", "cos", "det", "exp", "inf", "lim", "log", "max", "min", "sin", "sup")
 
 
 def picture_element(page: Page) -> str:
@@ -33,17 +39,43 @@ def picture_element(page: Page) -> str:
     alt = page.alt
     if page.pdf and not alt:
         alt = f"Slide {page.slide_number}"
-    return (
-        f'<div class="picture"><img src="{address}" alt="{escape(alt)}">{_as_details(text)}</div>'
-    )
+    image = f'<div class="viewport"><img src="{address}" alt="{escape(alt)}"></div>'
+    return f'<div class="picture">{image}{_as_details(text)}</div>'
 
 
 def _as_details(text: str) -> str:
     lines = ["".join(filter(str.isprintable, line)) for line in text.splitlines()]
     if not any(lines):
         return ""
-    body = "<br>".join(map(escape, lines))
+    body = "<br>".join(map(escape, without_formulas(lines)))
     return f"<details><summary>The slide's text</summary>{body}</details>"
+
+
+def without_formulas(lines: list[str]) -> list[str]:
+    """A slide's lines of text, with a pointer to the slide in place of each displayed formula.
+
+    A PDF gives a formula as scraps, a line for each limit and fraction. So lines without words
+    that follow one another are taken for a formula, if there is a sign of maths among them.
+    """
+    kept = []
+    for has_words, group in groupby(lines, key=_has_words):
+        neighbours = list(group)
+        if not has_words and any(map(_is_sign_of_maths, "".join(neighbours))):
+            kept.append(_FORMULA)
+        else:
+            kept += neighbours
+    return kept
+
+
+def _has_words(line: str) -> bool:
+    if any(unicodedata.category(letter) == "Lo" for letter in line):  # Chinese words are short.
+        return True
+    return any(word not in _FUNCTION_NAMES for word in _WORD.findall(line))
+
+
+def _is_sign_of_maths(character: str) -> bool:
+    is_greek = unicodedata.name(character, "").startswith(("GREEK", "MICRO", "MATHEMATICAL"))
+    return is_greek or unicodedata.category(character) == "Sm"
 
 
 def _data_address(image: QImage) -> str:

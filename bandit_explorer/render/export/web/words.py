@@ -15,6 +15,7 @@ from bandit_explorer.render.prose import (
     MATHS_SIZE,
     LiveNumbers,
     formula_of,
+    tagged_formula,
     with_punctuation_displayed,
 )
 from bandit_explorer.render.prose_blocks import bullet_of
@@ -93,6 +94,11 @@ class Typist:
             return ""
         latex = _uncommented(span.maths.latex)
         source = LIVE.sub(lambda live: dict(numbers).get(live[1], "?"), latex)
+        if tagged := tagged_formula(span.maths, self._notation, numbers):
+            equation = self._svg(tagged.equation, source)
+            tag = self._svg(tagged.tag, "equation number")
+            parts = f"<span>{equation}</span><span>{tag}</span>"
+            return f'<span class="displayed tagged">{parts}</span>'
         kind = "displayed" if span.maths.displayed else "maths"
         return f'<span class="{kind}">{self._svg(formula, source)}</span>'
 
