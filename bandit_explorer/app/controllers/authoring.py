@@ -34,9 +34,13 @@ def _first_beats(scene: Scene) -> list[Beat]:
     """The beats that a new page starts with: in a quiz, those of its questions and answers."""
     if scene.view.quiz is None:
         return []
-    beats: list[Beat] = [NextQuestion(), RevealChoice()] * _QUIZ_QUESTIONS
-    opens_on_a_question = scene.cursor.is_before_choice
-    return beats[1:] if opens_on_a_question else beats
+    beats: list[Beat] = []
+    questions_left = _QUIZ_QUESTIONS
+    if scene.cursor.is_before_choice:  # The page opens on its first question.
+        beats.append(RevealChoice())
+        questions_left -= 1
+    rounds_left = scene.scenario.horizon - scene.cursor.round
+    return beats + [NextQuestion(), RevealChoice()] * min(questions_left, rounds_left)
 
 
 def _ask_about_sharing(parent: QWidget, places: list[int]) -> Button:

@@ -129,12 +129,23 @@ class KeyMeanings(QObject):
             return _nothing if event.isAutoRepeat() else presenter.cover
         if presenter.presenting and key in _ARROW_KEYS and self._acts_as_clicker(key):
             return self._clicker_command(key, with_shift=bool(modifiers)).trigger
-        words = self._plot_area.words
-        if key == _Key.Key_Space and words and not words.shows_run:  # There is nothing to play.
+        if key == _Key.Key_Space and self._has_nothing_to_play():
             return self._commands["retreat" if modifiers else "advance"].trigger
         if self._session.view.strip and key in _STRIP_STEPS:
             return partial(self._plot_area.strip.step, _STRIP_STEPS[key])
         return None
+
+    def _has_nothing_to_play(self) -> bool:
+        """Whether the open page shows nothing that plays, as a slide does.
+
+        While presenting, the page itself is asked, since a quick key may outrun the screen.
+        Otherwise the plots may have been brought out to set up the next page.
+        """
+        bookmark = self._session.bookmark
+        if bookmark and self._presenter.presenting:
+            return not bookmark.lesson.pages[bookmark.place].has_plot
+        words = self._plot_area.words
+        return words is not None and not words.shows_run
 
     def _acts_as_clicker(self, arrow: Qt.Key) -> bool:
         """Whether an arrow key is taken for a clicker's button, as some clickers send arrows.

@@ -187,6 +187,9 @@ class PlotArea(QWidget):
             if pane in rects:
                 plot.setGeometry(rects[pane])
             plot.setVisible(pane in rects)
+            if plot.isHidden() and self.window().focusWidget() is plot:
+                # The window is not active yet. Qt would later give the keys to its first button.
+                self.setFocus()
 
     def _placing_inputs(self, em: float) -> object:
         """Everything on which the places of the parts depend."""

@@ -282,6 +282,7 @@ def test_space_leaves_a_slide_and_plays_a_live_page_which_alone_has_the_controls
     size = window.plot_area.size()
     assert not any(control.isVisible() for control in controls)
     user.press("Space", "Space")
+    assert window.lesson_player.page.title == "Live"
     assert all(control.isVisible() for control in controls)
     assert (window.plot_area.size(), "3 / 3" in user.card()) == (size, False)
     user.press("PgUp", "F5", "Shift+Space")
