@@ -59,7 +59,9 @@ class LongLists:
         """
         if not self._texts:
             return True
-        places = [place for place in _strings_in(table) if place[2] in self._texts]
+        places = [
+            (holder, key, text) for holder, key, text in _strings_in(table) if text in self._texts
+        ]
         if {stand_in for _, _, stand_in in places} != set(self._texts):
             return False
         self.check_count()

@@ -130,10 +130,10 @@ class Instance:
         if any(arm.drift for arm in arms):
             self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, arm_numbers).ravel())
         self.contexts = ContextFeed(context, arm_sets, seed, runs) if context else None
-        self._means_never_stand = bool(self._walks or self.contexts)
+        self._move_every_round = bool(self._walks or self.contexts)
         # Coins whose means stand are the commonest case, and have a shorter way to their rewards.
         are_coins = all(type(arm) is Bernoulli for arm in arms)
-        self._are_coins = are_coins and not self._means_never_stand
+        self._are_coins = are_coins and not self._move_every_round
 
         # The means have stood since round `_since`, and these sums are of the rounds before it.
         self._earlier_best_total = np.zeros(len(self.runs))
@@ -190,7 +190,7 @@ class Instance:
 
     def _means_by_place(self, t: int) -> Floats:
         """The means of round t. Every way in which means vary over time enters here."""
-        if t > self._since and (self._means_never_stand or t in self._changes):
+        if t > self._since and (self._move_every_round or t in self._changes):
             self._earlier_best_total = self.best_total(t - 1)
             self._earlier_gap_totals = self._gap_totals_by_place(t - 1)
             self._move_means(t)

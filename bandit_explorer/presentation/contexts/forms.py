@@ -39,6 +39,7 @@ def with_context(scenario: Scenario) -> Scenario:
     Features, θ and means that change or are drawn cannot go with a context, so they are dropped.
     """
     means = np.array([arm.mean for arm in scenario.arms])
+    # This is twice the spread of the means, or else the noise, to one digit.
     steepest = float(f"{2 * np.ptp(means) or scenario.environment.scale:.1g}")
     # The best arm stays flat, and the others rise to the right and to the left in turn.
     ranks = np.argsort(np.argsort(-means, kind="stable"))
@@ -52,7 +53,7 @@ def with_context(scenario: Scenario) -> Scenario:
             weights = np.array([arm.mean, np.clip(slope, -room, room)])
             arm = nearest_allowed(_FIRST_CONTEXT, arm, weights)
         arms.append(arm)
-    return with_parts(replace(scenario, theta=()), _FIRST_CONTEXT, arms)
+    return with_context_and_arms(replace(scenario, theta=()), _FIRST_CONTEXT, arms)
 
 
 def without_context(scenario: Scenario) -> Scenario:
@@ -63,11 +64,13 @@ def without_context(scenario: Scenario) -> Scenario:
         else arm
         for arm in scenario.arms
     ]
-    return with_parts(scenario, None, arms)
+    return with_context_and_arms(scenario, None, arms)
 
 
-def with_parts(scenario: Scenario, context: Context | None, arms: Sequence[Arm]) -> Scenario:
-    """The scenario with another context and its arms. Without rows, no policy has a copy a row."""
+def with_context_and_arms(
+    scenario: Scenario, context: Context | None, arms: Sequence[Arm]
+) -> Scenario:
+    """The scenario with another context and its arms. Without rows, `per_context` is turned off."""
     policies = scenario.policies
     if context is None or not context.row_count:
         policies = [
@@ -114,7 +117,7 @@ def _as_bare_rows(scenario: Scenario) -> Scenario:
     """A table loses its features, and each arm keeps its mean in each row."""
     old = scenario.required_context
     arms = [by_row(old, arm) for arm in scenario.arms]
-    return with_parts(scenario, replace(old, rows=old.row_count, names=()), arms)
+    return with_context_and_arms(scenario, replace(old, rows=old.row_count, names=()), arms)
 
 
 def _as_drawn(scenario: Scenario, old: Context) -> Scenario:
@@ -127,7 +130,7 @@ def _as_drawn(scenario: Scenario, old: Context) -> Scenario:
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True)
     ]
     context = Context(draw=draw, names=old.names)
-    return with_parts(scenario, context, by_weights(scenario, context))
+    return with_context_and_arms(scenario, context, by_weights(scenario, context))
 
 
 def _as_table(scenario: Scenario, old: Context) -> Scenario:
@@ -136,7 +139,7 @@ def _as_table(scenario: Scenario, old: Context) -> Scenario:
         if old.row_count > MAX_FEATURES:
             raise BanditError(f"can get features only if there are at most {MAX_FEATURES} rows")
         context = replace(old, rows=np.eye(old.row_count).tolist(), names=old.labels)
-        return with_parts(scenario, context, scenario.arms)
+        return with_context_and_arms(scenario, context, scenario.arms)
     rows = np.linspace(*old.coordinate_limits(_TAIL), _ROWS_FROM_DRAWN).round(USUAL_DECIMALS)
     context = Context(rows=rows.tolist(), names=old.names)
-    return with_parts(scenario, context, by_weights(scenario, context))
+    return with_context_and_arms(scenario, context, by_weights(scenario, context))

@@ -12,7 +12,7 @@ from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.contexts.forms import USUAL_DRAW, by_row, with_parts
+from bandit_explorer.presentation.contexts.forms import USUAL_DRAW, by_row, with_context_and_arms
 from bandit_explorer.presentation.contexts.weights import (
     USUAL_DECIMALS,
     flat_weights,
@@ -45,7 +45,7 @@ def with_another_coordinate(scenario: Scenario) -> Scenario:
     arms = [
         replace(arm, weights=[*arm.weights, 0]) if arm.weights else arm for arm in scenario.arms
     ]
-    return with_parts(scenario, context, arms)
+    return with_context_and_arms(scenario, context, arms)
 
 
 def without_coordinate(scenario: Scenario, coordinate: int) -> Scenario:
@@ -65,7 +65,7 @@ def without_coordinate(scenario: Scenario, coordinate: int) -> Scenario:
             weights = np.where(share == 0, kept, (kept + share).round(USUAL_DECIMALS))
             arm = nearest_allowed(context, arm, weights)
         arms.append(arm)
-    return with_parts(scenario, context, arms)
+    return with_context_and_arms(scenario, context, arms)
 
 
 def with_another_row(scenario: Scenario, like: int) -> Scenario:
@@ -92,10 +92,10 @@ def _with_rows(scenario: Scenario, rows: Ints, labels: Sequence[str]) -> Scenari
         if isinstance(arm.means, NumberTable):
             arm = replace(arm, means=NumberTable(arm.means.array[rows]))
         arms.append(arm)
-    return with_parts(scenario, replace(old, rows=new_rows, labels=labels), arms)
+    return with_context_and_arms(scenario, replace(old, rows=new_rows, labels=labels), arms)
 
 
-def levelled(context: Context, arm: Arm) -> Arm:
+def half_flattened(context: Context, arm: Arm) -> Arm:
     """A copy of an arm with half of its differences between contexts, to be added beside it."""
     if isinstance(arm.means, NumberTable):
         means = ((arm.means.array + arm.mean) / 2).round(USUAL_DECIMALS)

@@ -15,7 +15,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.contexts.parts import levelled
+from bandit_explorer.presentation.contexts.parts import half_flattened
 from bandit_explorer.presentation.linear_edits import features_for_new_arm
 from bandit_explorer.presentation.setup_words import describe_arms
 from bandit_explorer.render.theme import Theme
@@ -195,7 +195,7 @@ class ArmsEditor(QWidget):
         if arm.features:
             arm = replace(arm, features=features_for_new_arm(scenario, arm))
         if scenario.context and arm.follows_context:
-            arm = levelled(scenario.context, arm)
+            arm = half_flattened(scenario.context, arm)
         elif not arm.mean_from:
             least, most = arm.mean_range
             mean = _middle_of_widest_space(scenario.arms)

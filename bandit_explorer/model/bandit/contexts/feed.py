@@ -25,10 +25,10 @@ class ContextFeed:
         self._context = context
         self._arm_sets = arm_sets
         self._lanes = context_lanes(context, seed, runs)
-        numbers_a_run = len(arm_sets) * len(arm_sets[0])
+        numbers_per_run = len(arm_sets) * len(arm_sets[0])
         if context.has_features:
-            numbers_a_run += context.dimension
-        self._block_length = max(_NUMBERS_AT_ONCE // (len(runs) * numbers_a_run), 1)
+            numbers_per_run += context.dimension
+        self._block_length = max(_NUMBERS_AT_ONCE // (len(runs) * numbers_per_run), 1)
         self._compute_block(1)
 
     def means(self, t: int) -> Floats:

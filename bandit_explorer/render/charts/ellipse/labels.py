@@ -121,9 +121,9 @@ class Placer:
     def _kept_in(self, label: Label, point: Floats) -> Label:
         """A label, moved sideways if it would pass the left or the right edge of the plot."""
         box = label.box_at(point)
-        shift = max(self._plot.left() + 1 - box.left(), 0) + min(
-            self._plot.right() - 1 - box.right(), 0
-        )
+        to_the_right = max(self._plot.left() + 1 - box.left(), 0)
+        to_the_left = max(box.right() - (self._plot.right() - 1), 0)
+        shift = to_the_right - to_the_left
         return label._replace(box=label.box.translated(shift, 0))
 
 

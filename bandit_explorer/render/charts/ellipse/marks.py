@@ -1,4 +1,7 @@
-"""Painting the marks of the plane."""
+"""Painting the marks of the plane.
+
+A hope is the θ by which an arm is scored, and a block is one regression, as in `Picture`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -66,15 +69,19 @@ def points_of(picture: Picture, method: Method) -> list[Point]:
     points = []
     if picture.hopes is not None and method is Method.OPTIMISM:
         if picture.leader is None and len(picture.hopes) <= _CROWD:
-            points += [Point(PlaneMark.HOPE, *each, True) for each in enumerate(picture.hopes)]
+            points += _as_points(PlaneMark.HOPE, picture.hopes, is_minor=True)
     elif picture.hopes is not None and method is Method.SAMPLING:
-        draws = picture.hopes[: len(picture.estimates)]
-        points += [Point(PlaneMark.HOPE, *each) for each in enumerate(draws)]
-    points += [Point(PlaneMark.TRUTH, *each) for each in enumerate(picture.truths)]
-    points += [Point(PlaneMark.ESTIMATE, *each) for each in enumerate(picture.estimates)]
+        draws = picture.hopes[: len(picture.estimates)]  # The arms of a block share its draw.
+        points += _as_points(PlaneMark.HOPE, draws)
+    points += _as_points(PlaneMark.TRUTH, picture.truths)
+    points += _as_points(PlaneMark.ESTIMATE, picture.estimates)
     if picture.hopes is not None and picture.leader is not None and method is Method.OPTIMISM:
         points.append(Point(PlaneMark.HOPE, picture.leader, picture.hopes[picture.leader]))
     return points
+
+
+def _as_points(mark: PlaneMark, places: Floats, *, is_minor: bool = False) -> list[Point]:
+    return [Point(mark, position, place, is_minor) for position, place in enumerate(places)]
 
 
 def leader_line(picture: Picture, axes: Axes) -> Floats | None:

@@ -21,20 +21,20 @@ class Structure(NamedTuple):
 
     Attributes:
         title: Its name in the dropdown.
-        holds: Whether a scenario has it.
-        entered: It gives the structure to a scenario of plain arms, or of arms with features.
-        left: It makes a scenario that has the structure into one of those.
+        is_in: Whether a scenario has it.
+        give: It gives the structure to a scenario of plain arms, or of arms with features.
+        take_away: It makes a scenario that has the structure into one of those.
         chart: The key of the chart that shows it best, if one does.
     """
 
     title: str
-    holds: Callable[[Scenario], bool]
-    entered: Callable[[Scenario], Scenario]
-    left: Callable[[Scenario], Scenario] = _unchanged
+    is_in: Callable[[Scenario], bool]
+    give: Callable[[Scenario], Scenario]
+    take_away: Callable[[Scenario], Scenario] = _unchanged
     chart: str = ""
 
 
-# A scenario has the last of these that holds.
+# A scenario has the last of these that `is_in` it.
 STRUCTURES = {
     "plain": Structure("Plain arms", lambda scenario: True, linear_edits.with_plain_arms),
     "features": Structure(
@@ -53,7 +53,7 @@ STRUCTURES = {
         "With a context",
         lambda scenario: scenario.context is not None,
         with_context,
-        left=without_context,
+        take_away=without_context,
         chart="lines",
     ),
 }
@@ -61,13 +61,14 @@ STRUCTURES = {
 
 def structure_of(scenario: Scenario) -> str:
     """The key of a scenario's structure."""
-    return next(key for key in reversed(STRUCTURES) if STRUCTURES[key].holds(scenario))
+    return next(key for key in reversed(STRUCTURES) if STRUCTURES[key].is_in(scenario))
 
 
 def restructured(scenario: Scenario, key: str) -> Scenario:
     """The scenario with another structure. It gains LinUCB if it has no linear policy to use it."""
     structure = STRUCTURES[key]
-    scenario = structure.entered(STRUCTURES[structure_of(scenario)].left(scenario))
+    former = STRUCTURES[structure_of(scenario)]
+    scenario = structure.give(former.take_away(scenario))
     has_linear_policy = first_linear_policy(scenario) is not None
     if has_linear_policy or not structure.chart or len(scenario.policies) >= MAX_POLICIES:
         return scenario
