@@ -84,7 +84,9 @@ def possible_edits(scenario, chance):
         *[lambda: forms.in_form(scenario, chance.choice(list(ContextForm)))] * 3,
     ]
     if arm.follows_context:
-        edits.append(lambda: replace(scenario, arms=[*scenario.arms, parts.levelled(context, arm)]))
+        edits.append(
+            lambda: replace(scenario, arms=[*scenario.arms, parts.half_flattened(context, arm)])
+        )
     if context.has_features:
         edits.append(lambda: parts.with_another_coordinate(scenario))
     if context.has_features and context.dimension > 1:

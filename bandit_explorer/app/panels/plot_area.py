@@ -179,6 +179,7 @@ class PlotArea(QWidget):
         panes = panes_on(self.words.page, self._shown_panes) if self.words else self._shown_panes
         rects = places(panes, area, card)
         self._place_picture(rects.get("picture"), em)
+        # A plot's heading names its run only if that is not the one that the words are about.
         page_run = self.words.page.opening.view.run if self.words else None
         for pane, plot in self._plots.items():
             if plot.parent() is not self:  # Taking the chart back to its dock resizes this area.
