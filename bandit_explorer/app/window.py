@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from bandit_explorer.app import actions
 from bandit_explorer.app.controllers.appearance import Appearance
@@ -17,17 +17,20 @@ from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.edit_commands import EditCommands
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
+from bandit_explorer.app.controllers.late_loading import LateLoading
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
 from bandit_explorer.app.controllers.picture_commands import PictureCommands
+from bandit_explorer.app.controllers.playback_commands import PlaybackCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
 from bandit_explorer.app.controllers.run_progress import RunProgress
 from bandit_explorer.app.controllers.slide_follower import SlideFollower
 from bandit_explorer.app.controllers.table_commands import TableCommands
+from bandit_explorer.app.controllers.undo_commands import UndoCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.recovery import Recovery
-from bandit_explorer.app.help.dialogs import ShortcutSheet, about
+from bandit_explorer.app.help.commands import HelpCommands
 from bandit_explorer.app.help.sentences import explain_buttons
 from bandit_explorer.app.jobs.stored_results import CacheClearer
 from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
@@ -47,11 +50,8 @@ from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render import typeset
-from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.icons import load_icons
 from bandit_explorer.widgets.style.flat_style import use_flat_style
 from bandit_explorer.widgets.tab_order import move_focus
 from bandit_explorer.widgets.toast import Toast
@@ -60,7 +60,6 @@ if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_LATEST_ICONS_MS = 1000  # Icons wait for the first run to be painted, but no longer than this.
 _LONG_TOAST_MS = 4000
 
 
@@ -85,18 +84,17 @@ class Window(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._is_shut_down = False
         self._is_tab_pressed = False
-        self._has_loaded_formulas = False
         self._build_state(document, disk)
         self._filled_menus = {**self.documents.menus, "screens": QMenu(self)}
         self.commands = actions.build_menus(self, self._filled_menus)
         self._build_panels()
         self._build_controllers()
-        QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
+        self.late_loading = LateLoading(self, self.plot_layout.plots, (self.regret, self.setup))
         self._connect_commands()
         self._connect_toast()
         self._connect_parts()
         self._open_first_document(document, path)
-        self._show_history()
+        self._undo.name_steps()
         self.plot_area.take_focus()
 
     def _build_state(self, document: Scenario | Lesson | Scene, disk: DiskCache | None) -> None:
@@ -145,6 +143,9 @@ class Window(QMainWindow):
             self._speaker_view,
         )
         self._edits = EditCommands(session, playback, self.presenter, self.setup, plot_area, docks)
+        self._moves = PlaybackCommands(playback, self.transport)
+        self._undo = UndoCommands(session, commands)
+        self._help = HelpCommands(self, commands, self._filled_menus, plot_area, self.setup)
         progress = RunProgress(self, session, self.plot_layout, self.class_commands, self.toast)
         self._keys = KeyMeanings(
             self, session, self.presenter, self.classroom, plot_area, commands, progress.stop_class
@@ -214,6 +215,9 @@ class Window(QMainWindow):
             self.classroom,
             self.presenter,
             self._edits,
+            self._moves,
+            self._undo,
+            self._help,
             self.plot_layout,
             self.lesson_commands,
             self.picture_commands,
@@ -242,6 +246,8 @@ class Window(QMainWindow):
             self._cache_clearer,
             self._edits,
             self._keys,
+            self._moves,
+            self._undo,
         ):
             part.said.connect(self.toast.say)
         self.lesson_player.left_edits.connect(self._on_left_edits)
@@ -249,7 +255,6 @@ class Window(QMainWindow):
 
     def _connect_parts(self) -> None:
         self.session.shown.connect(self._display)
-        self.session.history.indexChanged.connect(self._show_history)
         self.documents.page_wanted.connect(self.commands["update-page"].trigger)
         self.presenter.changed.connect(
             lambda: self.documents.set_presenting(self.presenter.presenting)
@@ -259,8 +264,6 @@ class Window(QMainWindow):
         )
         for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
-        for plot in self.plot_layout.plots:
-            plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
@@ -270,7 +273,6 @@ class Window(QMainWindow):
     def _handlers(self) -> dict[str, Callable[..., object]]:
         """The handlers of the commands that belong to no controller."""
         session = self.session
-        playback = self.playback
         documents = self.documents
         return {
             "new": documents.new,
@@ -287,8 +289,6 @@ class Window(QMainWindow):
             "export-again": lambda: self._export(self.figures.export_again),
             "web-page": lambda: self._export(self._export_web_page),
             "quit": self.close,
-            "undo": partial(self._undo_or_redo, -1),
-            "redo": partial(self._undo_or_redo, 1),
             "copy": lambda: self.figures.copy(
                 session.view.chart if session.view.enlarged else "dashboard"
             ),
@@ -296,24 +296,9 @@ class Window(QMainWindow):
             "copy-chart": lambda: self.figures.copy(session.view.chart),
             "paste": self.arrivals.paste,
             "luck": self.setup.new_luck,
-            "play": playback.toggle,
-            "faster": lambda: playback.set_notch(playback.notch + 1),
-            "slower": lambda: playback.set_notch(playback.notch - 1),
-            "forward": partial(playback.step_round, 1),
-            "back": partial(playback.step_round, -1),
-            "phase": partial(playback.step_phase, 1),
-            "phase-back": partial(playback.step_phase, -1),
-            "change": partial(self._jump_to_change, 1),
-            "change-back": partial(self._jump_to_change, -1),
-            "first": playback.go_to_start,
-            "last": playback.go_to_end,
-            "go": self.transport.ask_for_round,
             "setup": partial(self.dock_layout.set_shown, "setup"),
             "regret": partial(self.dock_layout.set_shown, "regret"),
             "reset-layout": self.dock_layout.reset,
-            "search": self._search,
-            "keys": self._show_keys,
-            "about": partial(about, self),
         }
 
     def _display(self, snapshot: Snapshot, ease_ms: int, fresh: bool) -> None:
@@ -331,26 +316,8 @@ class Window(QMainWindow):
             announce(self, description)
         self.transport.display(snapshot, fresh=fresh)
         self.lesson_commands.display()
-        if fresh and not any(plot.isVisible() for plot in self.plot_layout.plots):
-            # A page of words has no plot, whose first paint would ask for them.
-            QTimer.singleShot(0, self, self._load_formulas)
-
-    def _load_icons(self) -> None:
-        load_icons()
-        for button in self.findChildren(QToolButton):
-            button.update()
-
-    def _load_formulas(self) -> None:
-        """Load the typesetter. That takes a quarter of a second, so the run is shown first."""
-        if self._has_loaded_formulas:
-            return
-        self._has_loaded_formulas = True
-        self._load_icons()
-        typeset.load()
-        for plot in self.plot_layout.plots:
-            plot.repaint_soon()
-        self.regret.update()
-        self.setup.update()
+        if fresh:
+            self.late_loading.load_if_no_plot_shows()
 
     def _export(self, command: Callable[[], None]) -> None:
         self.plot_area.take_focus()  # This applies anything that is half typed.
@@ -364,57 +331,15 @@ class Window(QMainWindow):
         if path := ask_and_write(self, self.session, lesson, self.documents.proposed_path()):
             self.toast.say(f"Saved {path.name} in {path.parent}")
 
-    def _jump_to_change(self, step: int) -> None:
-        if not self.playback.jump_to_change(step):
-            self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} change of arm")
-
     def _new_lesson(self) -> None:
         if self.documents.leave_lesson():
             self.lesson_commands.start_lesson()
-
-    def _search(self) -> None:
-        from bandit_explorer.app.help.search import CommandSearch, entries, policy_entries
-
-        self.plot_area.take_focus()  # This applies anything that is half typed.
-        every_entry = entries(self.commands, self._filled_menus)
-        add_button = self.setup.policies.add_button
-        if add_button.isEnabled():
-            every_entry += policy_entries(add_button.menu())
-        search = CommandSearch(self, every_entry)
-        search.exec()
-        messages.dismiss(search)
-        if search.chosen:
-            search.chosen.trigger()
-
-    def _show_keys(self) -> None:
-        sheet = ShortcutSheet(self)
-        sheet.exec()
-        sheet.deleteLater()
 
     def _on_left_edits(self) -> None:
         if not self.presenter.presenting:
             self.toast.say(
                 "The edits were not put into the page. Undo brings them back", _LONG_TOAST_MS
             )
-
-    def _undo_or_redo(self, step: int) -> None:
-        """Undo if `step` is -1, and redo if it is 1.
-
-        A step that changes the page or the lesson is named in a toast, since it may not show.
-        """
-        history = self.session.history
-        old_bookmark = self.session.bookmark
-        message = f"Undid: {history.undoText()}" if step < 0 else f"Redid: {history.redoText()}"
-        history.setIndex(history.index() + step)
-        if self.session.bookmark != old_bookmark:
-            self.toast.say(message)
-
-    def _show_history(self) -> None:
-        """Name the steps that Undo and Redo would take, in their menu items."""
-        history = self.session.history
-        for key, text in (("undo", history.undoText()), ("redo", history.redoText())):
-            self.commands[key].setEnabled(bool(text))
-            self.commands[key].setText(f"&{key.capitalize()} {text}")
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

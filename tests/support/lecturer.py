@@ -225,7 +225,7 @@ class Lecturer:
         if halfway:
             load_icons()
             typeset.load()
-            window._has_loaded_formulas = True  # It would paint itself again after loading them.
+            window.late_loading.is_done = True  # It would paint itself again after loading them.
             window.setUpdatesEnabled(False)
         window.showNormal()
         window.resize(*size)

@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from bandit_explorer.app.documents.documents import TABLE_FILTER, Documents
+from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.app.documents.file_filters import TABLE_FILTER
 from bandit_explorer.app.state.preferences import Preferences
 
 _TOAST_MS = 6000

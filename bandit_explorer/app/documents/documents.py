@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.documents import questions
+from bandit_explorer.app.documents.file_filters import OPEN_FILTER, SAVE_FILTER
 from bandit_explorer.app.documents.menus import document_menus
 from bandit_explorer.app.documents.open_file import FileVersion, OpenFile
 from bandit_explorer.app.state.lesson_player import LessonPlayer
@@ -18,21 +19,13 @@ from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import document_file, library, lost_backslashes, numbered_files
 from bandit_explorer.io.pictures import lesson_pictures
-from bandit_explorer.io.tables.limits import SUFFIXES, is_table
+from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.keyboard import leave_field
 from bandit_explorer.widgets.messages import Button
-
-_SAVE_FILTER = "Scenarios and lessons (*.toml);;All files (*)"
-_TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-_OPEN_FILTER = (
-    f"Scenarios, lessons, slides, figures and tables (*.toml *.pdf *.png *.svg {_TABLE_PATTERNS})"
-    ";;All files (*)"
-)
-TABLE_FILTER = f"Tables ({_TABLE_PATTERNS});;All files (*)"
 
 
 class UnsavedWork(NamedTuple):
@@ -134,7 +127,7 @@ class Documents(QObject):
         """Open a file, or ask for one if no `path` is given."""
         if path is None:
             path = messages.choose_file(
-                self._window, "Open", self.folder, _OPEN_FILTER, saving=False
+                self._window, "Open", self.folder, OPEN_FILTER, saving=False
             )
         if path is None:
             return
@@ -292,7 +285,7 @@ class Documents(QObject):
 
     def _ask_for_path(self, start: Path) -> Path | None:
         title = f"Save the {self._kind}"
-        return messages.choose_file(self._window, title, start, _SAVE_FILTER, saving=True)
+        return messages.choose_file(self._window, title, start, SAVE_FILTER, saving=True)
 
     def _write(self, path: Path | None) -> bool:
         """Save at a path, after any questions. None stands for a file dialog that was cancelled."""
