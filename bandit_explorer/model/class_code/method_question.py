@@ -22,7 +22,8 @@ class MethodQuestion(BanditError):
         self.role = role
         self.methods = methods[:MOST_OFFERED]
         offered = " or ".join(f"{name}()" for name in self.methods)
-        super().__init__(f"{words}: {offered}? To say so, {how_to_name(role, methods[0])}")
+        remedy = f"To say so, {how_to_name(role, methods[0])}. Or else write a method {role}()"
+        super().__init__(f"{words}: {offered}? {remedy}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MethodQuestion, (self.words, self.role, self.methods)

@@ -16,9 +16,11 @@ from bandit_explorer.model.class_code.installed import is_installed
 
 _DRAWING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython", "ipywidgets"}
 _OPTIONAL = {
-    *("pandas", "tqdm", "sklearn", "statsmodels", "joblib", "numba", "PIL", "cv2"),
-    *("gym", "gymnasium", "torch", "tensorflow", "jax", "wandb", "google"),
+    *("pandas", "tqdm", "tabulate", "sklearn", "statsmodels", "joblib", "numba", "PIL", "cv2"),
+    *("gym", "gymnasium", "torch", "tensorflow", "jax", "wandb", "xgboost", "lightgbm", "google"),
 }
+# numpy has dropped these names, which the code of older courses still uses.
+_OLD_NUMPY_NAMES = {"float": float, "int": int, "Inf": np.inf, "infty": np.inf, "NaN": np.nan}
 _MISSING = "__missing_libraries__"  # Under this name, a user's module notes what it did not find.
 _TRIED_IMPORT = f"""
 try:
@@ -74,7 +76,10 @@ def _stand_in(library: str) -> _Nothing:
 
 @contextmanager
 def doing_without(helpers: frozenset[str]) -> Iterator[None]:
-    """A block in which a user's own code gets stand-ins, unless it means one of its `helpers`."""
+    """A block in which a user's own code gets stand-ins, unless it means one of its `helpers`.
+
+    The names that it adds to `builtins` and to numpy are left for the caller to take back.
+    """
     usual_import = builtins.__import__
     replaced = _DRAWING - helpers
 
@@ -93,6 +98,7 @@ def doing_without(helpers: frozenset[str]) -> Iterator[None]:
         return usual_import(name, globals, locals, fromlist, level)
 
     missing.clear()
+    vars(np).update(_OLD_NUMPY_NAMES)
     vars(builtins).update({"__import__": import_or_stand_in, _MISSING: missing})
     try:
         yield

@@ -61,7 +61,7 @@ _REWARD = re.compile(
 )
 _ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which|({ARM_WORDS})s?")
 _ABOUT_AN_ARM = re.compile(r"mean|count|prob|probability|round|step|time|features?")
-_NOT_GIVEN = re.compile(r"context|features?|state|loss|cost|env|done|info|alpha|epsilon|eta|lr")
+_NOT_GIVEN = re.compile(r"context|features?|states?|loss|cost|env|done|info|alpha|epsilon|eta|lr")
 
 
 def is_required(parameter: Parameter) -> bool:

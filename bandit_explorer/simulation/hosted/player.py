@@ -88,6 +88,8 @@ def _loaded(policy: PythonPolicy) -> Iterator[type]:
 def _hint_on_a_name(error: BaseException, policy: PythonPolicy) -> str:
     if isinstance(error, NameError) and error.name:
         return remarks.on_an_unknown_name(error.name, policy)
+    if isinstance(error, ModuleNotFoundError):
+        return "Take that import out, or put the module beside the file"
     return ""
 
 
