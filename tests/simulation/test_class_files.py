@@ -151,7 +151,7 @@ plt.show()
         f"ARM = 2\n{MINE}while True: pass",
         f"ARM = 0\n{MINE}if __name__ == '__main__':\n    ARM = 1\n    Mine()\nARM += 2",
         f"{PLOTTING}ARM = argmax([0, 0, 1])\n{MINE}",
-        f"import gymnasium, math\nfrom wandb import log\nARM = math.isqrt(4)\n{MINE}",
+        f"import no_such_library, math\nfrom no_other import log\nARM = math.isqrt(4)\n{MINE}",
         f"import numpy as np\nARM = np.int(2.5)\n{MINE}",
         # In these, the experiment itself gives the class its constant.
         f"{MINE}for ARM in (1, 2):\n    Mine()",
@@ -164,13 +164,17 @@ def test_a_script_gives_its_class_without_its_experiment_or_its_plots(tmp_path, 
 
 
 def test_a_class_that_uses_a_missing_library_is_told_which(tmp_path):
-    text = f"from wandb import ARM\n{MINE}"
-    with pytest.raises(be.BanditError, match="a library that is not installed: wandb"):
+    text = f"from no_such_library import ARM\n{MINE}"
+    with pytest.raises(be.BanditError, match="line 1, before round 1: ModuleNotFoundError"):
         arm_of(policy_in(tmp_path, text))
+    trace = trace_of(policy_in(tmp_path, f"{text}ARM = 1"), coins(0, 1), 1)
+    assert trace.recognised == "It runs without no_such_library, which could not be imported."
+    with pytest.raises(be.BanditError, match="round 1: NameError: name 'ARM'"):
+        arm_of(policy_in(tmp_path, f"import no_such_library\n{MINE}"))
 
 
 def test_a_file_may_still_fall_back_when_a_helper_lacks_a_library(tmp_path):
-    (tmp_path / "fast.py").write_text("import wandb\nARM = 1")
+    (tmp_path / "fast.py").write_text("import no_such_library\nARM = 1")
     text = f"try:\n    from fast import ARM\nexcept ImportError:\n    ARM = 2\n{MINE}"
     assert arm_of(policy_in(tmp_path, text)) == 2
 

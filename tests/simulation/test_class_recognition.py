@@ -93,6 +93,14 @@ def played(folder, methods, **names):
             ],
             "reset() sets it up, choose() chooses, and update() learns.",
         ),
+        (
+            [MADE, "def choose(self, t): return min(t - 1, 2)", UPDATE],
+            "In choose(), t gets the round, from 1.",
+        ),
+        (
+            [MADE, "def choose(self, t):\n        if t < 3: return t\n        return 2", UPDATE],
+            "In choose(), t gets the round, from 0.",
+        ),
         ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
         ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
     ],

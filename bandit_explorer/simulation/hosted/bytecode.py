@@ -85,6 +85,23 @@ def ignores(method: object, parameter: str) -> bool:
     return parameter not in _variables_read(code)
 
 
+def returns_as_it_is(method: object, parameter: str) -> bool:
+    """Whether a method has `return parameter`, or `arm = parameter` and `return arm`."""
+    code = code_of(method)
+    if code is None:
+        return False
+    returned = set()
+    holders = {parameter}
+    for load, step in pairwise(dis.get_instructions(code)):
+        if not load.opname.startswith("LOAD_FAST"):
+            continue
+        if step.opname == "RETURN_VALUE":
+            returned.add(load.argval)
+        elif load.argval == parameter and step.opname == "STORE_FAST":
+            holders.add(step.argval)
+    return not returned.isdisjoint(holders)
+
+
 def _is_left_to_a_subclass(code: CodeType) -> bool:
     return bool(code.co_names) and _NOT_WRITTEN.issuperset(code.co_names)
 

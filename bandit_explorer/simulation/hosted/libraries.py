@@ -1,34 +1,60 @@
 """The libraries that a class's file imports for its own experiments, and that a run can do without.
 
-Those that draw are never loaded: a stand-in takes every call and does nothing. Some others are
-passed over if they are not installed, and are named if the class then misses them.
+Those that draw are never loaded: a stand-in takes every call and does nothing. Any other import
+that is not found is passed over. It becomes the error only once the class misses one of its names.
 """
 
 import ast
 import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from difflib import get_close_matches
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from bandit_explorer.model.class_code.installed import is_installed
+from bandit_explorer.model.class_code.name_use import NameUse
 
 _DRAWING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython", "ipywidgets"}
-_OPTIONAL = {
-    *("pandas", "tqdm", "tabulate", "sklearn", "statsmodels", "joblib", "numba", "PIL", "cv2"),
-    *("gym", "gymnasium", "torch", "tensorflow", "jax", "wandb", "xgboost", "lightgbm", "google"),
-}
 # numpy has dropped these names, which the code of older courses still uses.
 _OLD_NUMPY_NAMES = {"float": float, "int": int, "Inf": np.inf, "infty": np.inf, "NaN": np.nan}
-_MISSING = "__missing_libraries__"  # Under this name, a user's module notes what it did not find.
-_TRIED_IMPORT = f"""
+_NEARLY_EQUAL = 0.85
+_PASS_OVER = "__pass_over_import__"  # Under this name, a user's module finds `_pass_over`.
+_TRIED_IMPORT = """
 try:
     pass
 except ModuleNotFoundError as __error__:
-    {_MISSING}.append(__error__.name)
+    {function}(__error__, {names})
 """
-missing: list[str] = []  # These are the libraries that the present run did not find.
+
+
+class _FailedImport(NamedTuple):
+    error: ModuleNotFoundError
+    names: list[str]  # It would have set these.
+
+
+_failed_imports: list[_FailedImport] = []  # These are of the present run.
+
+
+def missing() -> list[str]:
+    """The modules that the present run has not found."""
+    return list(dict.fromkeys(str(each.error.name) for each in _failed_imports))
+
+
+def cause_of(error: BaseException) -> ModuleNotFoundError | None:
+    """The error of the import that would have given the name which `error` misses, if any."""
+    if not (isinstance(error, NameError) and error.name):
+        return None
+    for each in _failed_imports:
+        # After `import maths`, it is `math` that is missed.
+        if "*" in each.names or get_close_matches(error.name, each.names, cutoff=_NEARLY_EQUAL):
+            return each.error
+    return None
+
+
+def _pass_over(error: ModuleNotFoundError, names: list[str]) -> None:
+    _failed_imports.append(_FailedImport(error, names))
 
 
 class _Nothing:
@@ -97,9 +123,9 @@ def doing_without(helpers: frozenset[str]) -> Iterator[None]:
                 return _stand_in(library)
         return usual_import(name, globals, locals, fromlist, level)
 
-    missing.clear()
+    _failed_imports.clear()
     vars(np).update(_OLD_NUMPY_NAMES)
-    vars(builtins).update({"__import__": import_or_stand_in, _MISSING: missing})
+    vars(builtins).update({"__import__": import_or_stand_in, _PASS_OVER: _pass_over})
     try:
         yield
     finally:
@@ -107,25 +133,24 @@ def doing_without(helpers: frozenset[str]) -> Iterator[None]:
 
 
 def with_optional_imports(statements: list[ast.stmt]) -> list[ast.stmt]:
-    """A file's top level, in which an optional library that is not found is noted in `missing`."""
+    """A file's top level, in which an import that is not found is passed over."""
     rewritten: list[ast.stmt] = []
     for statement in statements:
         match statement:
             case ast.Import(names):  # In `import gym, math`, the second must not need the first.
                 for name in names:
                     single = ast.copy_location(ast.Import([name]), statement)
-                    rewritten.append(_tried_if_optional(single, name.name))
-            case ast.ImportFrom(str(module), level=0):
-                rewritten.append(_tried_if_optional(statement, module))
+                    rewritten.append(_tried(single))
+            case ast.ImportFrom(module) if module != "__future__":
+                rewritten.append(_tried(statement))
             case _:
                 rewritten.append(statement)
     return rewritten
 
 
-def _tried_if_optional(statement: ast.stmt, module: str) -> ast.stmt:
-    if module.partition(".")[0] not in _OPTIONAL:
-        return statement
-    (attempt,) = ast.parse(_TRIED_IMPORT).body
+def _tried(statement: ast.stmt) -> ast.Try:
+    names = sorted(NameUse.of(statement).sets)
+    (attempt,) = ast.parse(_TRIED_IMPORT.format(function=_PASS_OVER, names=names)).body
     assert isinstance(attempt, ast.Try)
     for node in ast.walk(attempt):
         ast.copy_location(node, statement)

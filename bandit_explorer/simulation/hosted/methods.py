@@ -6,7 +6,7 @@ from typing import Any
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.simulation.hosted.bytecode import ignores
+from bandit_explorer.simulation.hosted.bytecode import code_of, ignores, returns_as_it_is
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
     Sizes,
@@ -38,6 +38,7 @@ class Methods:
         sizes: Sizes,
         round: Callable[[], int],
         context: Callable[[int], Floats] | None = None,
+        first_round: int = 1,
     ) -> None:
         """Set up the calls of one run.
 
@@ -46,7 +47,9 @@ class Methods:
             sizes: What the run can tell of its arms.
             round: A function that gives the round being played.
             context: A function that gives a round's context, if the scenario has one.
+            first_round: The number by which the class knows round 1.
         """
+        self._first_round = first_round
         self._context = context
         self._title = title
         self._sizes = sizes
@@ -128,10 +131,19 @@ class Methods:
             )
 
     def _values(self, meanings: Meanings, pull: Mapping[Meaning, Any]) -> dict[str, Any]:
-        known = {**self._sizes, Meaning.ROUND: self._round(), Meaning.NOTHING: None, **pull}
+        round = self._round() - 1 + self._first_round
+        known = {**self._sizes, Meaning.ROUND: round, Meaning.NOTHING: None, **pull}
         if self._context and Meaning.CONTEXT in meanings.values():
             known[Meaning.CONTEXT] = self._context(self._round())
         return {name: known[meaning] for name, meaning in meanings.items()}
+
+
+def first_round_of(choose: Any) -> int:
+    """The number from which a class counts rounds. It is 0 if it may give the round as the arm."""
+    if code_of(choose) is None:
+        return 1
+    rounds = filter(names_the_round, named_parameters(choose))
+    return 0 if any(returns_as_it_is(choose, each.name) for each in rounds) else 1
 
 
 def can_be_called(parameters: Sequence[Parameter], *, with_a_pull: bool) -> bool:

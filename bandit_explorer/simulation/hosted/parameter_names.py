@@ -19,7 +19,7 @@ class Meaning(Enum):
     HORIZON = "the horizon"
     ARM = "the arm"
     REWARD = "the reward"
-    ROUND = "the round, from 1"
+    ROUND = "the round"
     CONTEXT = "the round's context"
     FEATURES = "the arms' features"
     DIMENSION = "the length of the features or of the context"

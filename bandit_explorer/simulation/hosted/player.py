@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.errors import quoted
+from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.random_streams import Stream, lanes
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.simulation.hosted import remarks
+from bandit_explorer.simulation.hosted import libraries, remarks
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
-from bandit_explorer.simulation.hosted.methods import Methods
+from bandit_explorer.simulation.hosted.methods import Methods, first_round_of
 from bandit_explorer.simulation.hosted.parameter_names import Meaning, Sizes
 from bandit_explorer.simulation.hosted.printing import heard_once
 from bandit_explorer.simulation.hosted.randomness import seed_generators
@@ -81,16 +81,17 @@ def _loaded(policy: PythonPolicy) -> Iterator[type]:
                 cls = load(policy)
             yield cls
         except BaseException as error:
-            hint = _hint_on_a_name(error, policy)
-            raise explained(error, policy, run=1, round=0, hint=hint) from None
+            raise _explained(error, policy, run=1, round=0, hint="") from None
 
 
-def _hint_on_a_name(error: BaseException, policy: PythonPolicy) -> str:
-    if isinstance(error, NameError) and error.name:
-        return remarks.on_an_unknown_name(error.name, policy)
-    if isinstance(error, ModuleNotFoundError):
-        return "Take that import out, or put the module beside the file"
-    return ""
+def _explained(
+    error: BaseException, policy: PythonPolicy, run: int, round: int, hint: str
+) -> BanditError:
+    """The error to show. If an import that was passed over is behind it, it is that import's."""
+    if failed_import := libraries.cause_of(error):
+        error = failed_import
+        round = 0
+    return explained(error, policy, run, round, remarks.on_an_error(error, policy) or hint)
 
 
 def _sizes_of(environment: Environment) -> Sizes:
@@ -167,9 +168,15 @@ class Player:
         sizes = _sizes_of(tape.environment)
         self.maker = Maker(self.cls, policy)
         self.object = self.maker.make(sizes)
-        self.methods = Methods(policy.own_title, sizes, lambda: self.round, _context_reader(tape))
         roles = self.maker.roles
         choose = getattr(self.object, roles.choose)
+        self.methods = Methods(
+            policy.own_title,
+            sizes,
+            lambda: self.round,
+            _context_reader(tape),
+            first_round_of(choose),
+        )
         if roles.choose == roles.update:
             self.choose, self._update = self.methods.in_one_step(roles.choose, choose)
         else:
@@ -218,8 +225,9 @@ class Player:
         try:
             yield
         except BaseException as error:
-            hint = _hint_on_a_name(error, self._policy) or self._hint()
-            raise explained(error, self._policy, self._tape.run, self.round, hint) from None
+            raise _explained(
+                error, self._policy, self._tape.run, self.round, self._hint()
+            ) from None
 
     def _hint(self) -> str:
         """What may be behind a fault that comes at the very start."""

@@ -74,7 +74,7 @@ class _Recogniser:
             fitting = [name for name in fitting if self._steps_through(name, named)] or [named]
         if fitting:
             return self._only("choose", self._code.outermost(fitting))
-        if usual and self._learners():
+        if usual and (self._learners() or self._unfit_learners()):
             return usual[0]  # The attempt to call it will say which parameter is at fault.
         if near := get_close_matches(named, giving, n=1):  # It looks like a slip of the keys.
             raise self._no_such_method("choose", near[0])
@@ -99,6 +99,8 @@ class _Recogniser:
         usual = list(filter(conventions.LEARNING.fullmatch, learners))
         if learners:
             return self._only("update", self._code.outermost(usual or learners))
+        if unfit := self._unfit_learners():
+            return unfit[0]  # The attempt to call it will say which parameter is at fault.
         raise self._lacking("update")
 
     def _setup(self, idle: list[str], choose: str, update: str) -> str:
@@ -169,6 +171,12 @@ class _Recogniser:
             if has_a_usual_name or conventions.PLAIN_REWARD.fullmatch(reward.name):
                 learners.append(name)
         return learners
+
+    def _unfit_learners(self) -> list[str]:
+        """The methods that seem to learn, but have a parameter that no run could fill."""
+        usual = filter(conventions.LEARNING.fullmatch, self._methods)
+        silent = [name for name in usual if not self._code.gives_a_value(name)]
+        return [name for name in silent if not self._can_call(name, with_a_pull=True)]
 
     def _reward_of(self, name: str) -> Parameter | None:
         """The parameter through which a method that chooses would also learn, if it has one."""

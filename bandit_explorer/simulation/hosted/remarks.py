@@ -7,7 +7,7 @@ from bandit_explorer.simulation.hosted import libraries
 from bandit_explorer.simulation.hosted.bytecode import code_of
 from bandit_explorer.simulation.hosted.loading import excerpt_for
 from bandit_explorer.simulation.hosted.making import Maker
-from bandit_explorer.simulation.hosted.methods import guesses
+from bandit_explorer.simulation.hosted.methods import first_round_of, guesses
 from bandit_explorer.simulation.hosted.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.recognition import Roles
 from bandit_explorer.simulation.hosted.signatures import method_parameters
@@ -27,16 +27,16 @@ def recognised(cls: type, maker: Maker, policy: PythonPolicy) -> str:
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
-def on_an_unknown_name(name: str, policy: PythonPolicy) -> str:
-    """A likely reason why a class does not find a global name; empty if none is known."""
-    if isinstance(policy.code, CodeFiles) and name in excerpt_for(policy).left_unset:
+def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
+    """What to do about a module or a global name that is not found; empty if nothing is known."""
+    if isinstance(error, ModuleNotFoundError):
+        return "If it is a module of your own, put it beside the file"
+    name = error.name if isinstance(error, NameError) else ""
+    if name and isinstance(policy.code, CodeFiles) and name in excerpt_for(policy).left_unset:
         return (
             f"Only the file's own experiment sets {name}, and that is not run. "
             "Make it a constant, or a parameter of the class"
         )
-    if libraries.missing:
-        names = _listed(list(dict.fromkeys(libraries.missing)))
-        return f"It may come from a library that is not installed: {names}"
     return ""
 
 
@@ -53,12 +53,19 @@ def _on_parameters(cls: type, maker: Maker) -> list[str]:
     sentences = []
     if first := maker.first_for_the_arms({Meaning.ARMS: 0, Meaning.HORIZON: 0}):
         sentences.append(f"The parameter {first} gets {Meaning.ARMS.value}")
+    first_round = first_round_of(getattr(cls, maker.roles.choose, None))
     for name in dict.fromkeys((maker.roles.choose, maker.roles.update)):
         method = getattr(cls, name, None)
         if code_of(method):
             found = guesses(method, method_parameters(cls, name), learns=name == maker.roles.update)
-            sentences += [f"In {name}(), {key} gets {found[key].value}" for key in found]
+            sentences += [
+                f"In {name}(), {key} gets {_words(found[key], first_round)}" for key in found
+            ]
     return sentences
+
+
+def _words(meaning: Meaning, first_round: int) -> str:
+    return f"{meaning.value}, from {first_round}" if meaning is Meaning.ROUND else meaning.value
 
 
 def _on_the_file(policy: PythonPolicy) -> list[str]:
@@ -73,6 +80,8 @@ def _on_the_file(policy: PythonPolicy) -> list[str]:
             sentences.append(f"The last definition of {_listed(excerpt.redefined)} counts")
     elif not excerpt.is_whole:
         sentences.append("The file's own experiment is not run")
+    if missing := libraries.missing():
+        sentences.append(f"It runs without {_listed(missing)}, which could not be imported")
     return sentences
 
 

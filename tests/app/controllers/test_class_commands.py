@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import json
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -163,6 +164,27 @@ def test_a_class_that_fails_stops_no_other_in_one_run_or_in_many(user, tmp_path)
     summaries = user.chart.snapshot.comparison.summaries
     assert {position: each.runs for position, each in summaries.items()} == {0: 100, 1: 100, 3: 100}
     assert summaries[3].regret_mean == pytest.approx(12)
+
+
+TWO_WAYS = """
+class TwoWays:
+    def select_arm(self): return 0
+    def pick(self): return 1
+    def learn(self, arm, reward): pass
+"""
+
+
+def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(user, tmp_path):
+    cells = [{"cell_type": "code", "source": TWO_WAYS}]
+    open_class(user, tmp_path / "two.ipynb", json.dumps({"cells": cells}))
+    assert card(user).fault.text() == "Which method of TwoWays chooses an arm?"
+    offered = [button for button in card(user).answers.buttons if button.isVisible()]
+    assert [button.text() for button in offered] == ["select_arm()", "pick()"]
+    user.click(offered[1])
+    user.settle()
+    assert set(user.arms.snapshot.trace.arms) == {2}
+    assert card(user).recognised.text().startswith("pick() chooses, and learn() learns.")
+    assert (card(user).fault.text(), card(user).answers.isVisible()) == ("", False)
 
 
 NEEDY = """
