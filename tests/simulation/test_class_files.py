@@ -152,7 +152,7 @@ plt.show()
         f"ARM = 0\n{MINE}if __name__ == '__main__':\n    ARM = 1\n    Mine()\nARM += 2",
         f"{PLOTTING}ARM = argmax([0, 0, 1])\n{MINE}",
         f"import no_such_library, math\nfrom no_other import log\nARM = math.isqrt(4)\n{MINE}",
-        f"import numpy as np\nARM = np.int(2.5)\n{MINE}",
+        f"import numpy as np\nARM = np.int(len(xrange(2)))\n{MINE}",
         # In these, the experiment itself gives the class its constant.
         f"{MINE}for ARM in (1, 2):\n    Mine()",
         f"{MINE}def main():\n    global ARM\n    ARM = 2\n    Mine()\nmain()",

@@ -122,6 +122,7 @@ def test_a_class_in_the_manuals_form_has_no_other_method_called(tmp_path):
     [
         ([MADE, SELECT, "def pick(self): return 1", UPDATE], "choose", "select_arm() or pick()"),
         ([MADE, CHOOSE.replace("choose", "which"), UPDATE], "choose", "which()"),
+        ([MADE, SELECT, "def note(s, p, q): s.arm = p + 1 - q"], "update", "note()"),
         (
             [MADE, SELECT, UPDATE.replace("update", "learn"), "def tell(s, reward): s.x = reward"],
             "update",

@@ -5,12 +5,12 @@ import re
 # These are the words for an arm, as in `select_lever` and `n_machines`.
 ARM_WORDS = "arm|action|bandit|machine|lever|option|choice|variant|ad|slot|item|alternative"
 
-_GIVING = "pull|play|act|decide|recommend|suggest|sample|draw|predict|take|get|give|make|next"
+_GIVING = "pull|play|act|recommend|suggest|sample|draw|predict|take|get|give|make|next"
 _AN_ARM = rf"(_?(an|one|next))?_?({ARM_WORDS}|pull|decision|move)(_?(index|idx|id|to_?p\w+))?"
 
 # The method that gives an arm. If it also takes the reward, it both learns and chooses.
 CHOOSING = re.compile(
-    rf"(?i)(choose|select|pick)\w*|({_GIVING})({_AN_ARM})?|choice|action|decision|policy|step"
+    rf"(?i)(choose|select|pick|decide)\w*|({_GIVING})({_AN_ARM})?|choice|action|decision|policy|step"
 )
 # The method that is told the reward.
 LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|receive|\w*reward)\w*|step")

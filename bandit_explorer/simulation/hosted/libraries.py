@@ -125,7 +125,9 @@ def doing_without(helpers: frozenset[str]) -> Iterator[None]:
 
     _failed_imports.clear()
     vars(np).update(_OLD_NUMPY_NAMES)
-    vars(builtins).update({"__import__": import_or_stand_in, _PASS_OVER: _pass_over})
+    vars(builtins).update(
+        {"__import__": import_or_stand_in, _PASS_OVER: _pass_over, "xrange": range}
+    )
     try:
         yield
     finally:

@@ -131,7 +131,8 @@ class Maker:
         raise BanditError(
             f"{self._title} needs a value for {' and '.join(missing)}. Give it under Arguments in "
             f"the window, with --argument {name}=VALUE, or as arguments = {{ {name} = VALUE }}. "
-            f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon'
+            f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon. '
+            "A parameter that takes an object needs a default in the class"
         )
 
 

@@ -52,7 +52,7 @@ _PLAIN = re.compile(r"arm|action|horizon|reward")
 _TUNING = re.compile(
     r"c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr|temp"
     r"|temperature|explor\w*|confidence|stepsize|learningrate|window\w*|prior\w*|init\w*"
-    r"|seed|rng|randomstate|name|env|environment|bandit|counts|values|means|probs|config|params"
+    r"|seed|rng|randomstate|id|name|env|environment|bandit|counts|values|means|probs|config|params"
 )
 # These match one word of a name.
 _REWARD = re.compile(

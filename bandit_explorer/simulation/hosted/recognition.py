@@ -76,7 +76,8 @@ class _Recogniser:
             return self._only("choose", self._code.outermost(fitting))
         if usual and (self._learners() or self._unfit_learners()):
             return usual[0]  # The attempt to call it will say which parameter is at fault.
-        if near := get_close_matches(named, giving, n=1):  # It looks like a slip of the keys.
+        near = get_close_matches(named, giving, n=1)
+        if near and not usual:  # It looks like a slip of the keys.
             raise self._no_such_method("choose", near[0])
         others = [name for name in giving if name != "indices" and self._can_choose(name)]
         if others and self._learners():
@@ -101,6 +102,8 @@ class _Recogniser:
             return self._only("update", self._code.outermost(usual or learners))
         if unfit := self._unfit_learners():
             return unfit[0]  # The attempt to call it will say which parameter is at fault.
+        if possible := list(filter(self._could_take_a_pull, self._methods)):
+            raise self._question("update", possible)
         raise self._lacking("update")
 
     def _setup(self, idle: list[str], choose: str, update: str) -> str:
@@ -171,6 +174,12 @@ class _Recogniser:
             if has_a_usual_name or conventions.PLAIN_REWARD.fullmatch(reward.name):
                 learners.append(name)
         return learners
+
+    def _could_take_a_pull(self, name: str) -> bool:
+        """Whether a method has the shape of `update(arm, reward)`, whatever its names."""
+        required = list(filter(is_required, self._parameters(name)))
+        has_the_shape = len(required) == 2 and not self._code.gives_a_value(name)
+        return has_the_shape and self._can_call(name, with_a_pull=True)
 
     def _unfit_learners(self) -> list[str]:
         """The methods that seem to learn, but have a parameter that no run could fill."""

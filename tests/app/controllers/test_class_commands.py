@@ -1,8 +1,8 @@
 """Python classes in the window: the starter, permission, reloading, stopping and checking."""
 
+import json
 from dataclasses import replace
 
-import json
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -180,7 +180,7 @@ def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(use
     assert card(user).fault.text() == "Which method of TwoWays chooses an arm?"
     offered = [button for button in card(user).answers.buttons if button.isVisible()]
     assert [button.text() for button in offered] == ["select_arm()", "pick()"]
-    user.click(offered[1])
+    click(offered[1])
     user.settle()
     assert set(user.arms.snapshot.trace.arms) == {2}
     assert card(user).recognised.text().startswith("pick() chooses, and learn() learns.")
