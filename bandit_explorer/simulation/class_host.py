@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.processes import Child, explaining_refusal, not_started
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.serving import (
     BOARD_SIZE,
@@ -81,12 +82,14 @@ class ClassHost:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    @property
-    def where(self) -> str:
-        """Words on how far the class has got."""
+    def where(self, policy: PythonPolicy) -> str:
+        """Words on how far the policy's class has got."""
         round, line = self._board[ROUND], self._board[LINE]
         when = f"in round {round:,}" if round else "before round 1"
-        return f"{when}, at line {line}" if line else when
+        if not line:
+            return when
+        place = policy.code.place(line) if isinstance(policy.code, CodeFiles) else f"line {line}"
+        return f"{when}, at {place}"
 
     def call(
         self,

@@ -63,7 +63,7 @@ def isolated() -> Iterator[None]:
 def busy() -> list[tuple[PythonPolicy, str]]:
     """The classes that are being played just now, each with words on how far it has got."""
     with _lock:
-        return [(policy, host.where) for host, policy in _busy.items()]
+        return [(policy, host.where(policy)) for host, policy in _busy.items()]
 
 
 def call(

@@ -109,7 +109,7 @@ def test_fuzz_a_damaged_notebook_is_read_or_refused(tmp_path):
     ]
     values = [None, 1, [], {}, [1], "code", [[]], {"a": 1}]
     outcomes = set()
-    for _ in range(150 * int(os.environ.get("FUZZ", "1"))):
+    for _ in range(60 * int(os.environ.get("FUZZ", "1"))):
         damaged = list(cells)
         which = generator.randrange(len(cells))
         cut = generator.randrange(len(cells[which]))

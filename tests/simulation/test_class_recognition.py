@@ -87,7 +87,7 @@ def played(folder, methods, **names):
         ),
         (
             [
-                "def __init__(self, k, T): self.arm = None",
+                "def __init__(self, k): self.arm = None",
                 "def reset(self): self.arm = 0",
                 *(CHOOSE, UPDATE),
             ],
@@ -112,7 +112,9 @@ def test_the_usual_forms_play_and_what_was_recognised_is_said(tmp_path, methods,
 
 def test_a_class_in_the_manuals_form_has_no_other_method_called(tmp_path):
     others = ["def initialize(self): self.arm = 1", "def select_arm(self): return 1"]
-    trace = played(tmp_path, [MADE.replace("k)", "k, horizon)"), CHOOSE, UPDATE, *others])
+    others.append("def reset(self): self.arm = self.last = 1")
+    methods = [MADE.replace("k)", "k, horizon)"), CHOOSE, f"{UPDATE}; self.last = arm"]
+    trace = played(tmp_path, [*methods, *others])
     assert trace.arms.tolist() == STAYING
     assert trace.recognised.startswith("initialize() is not called. If initialize() must be")
 

@@ -34,6 +34,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 
 _LONGEST_PATH = 4096
+_UPDATE_HELP = "The method that is told the reward. Left as update, any usual name will do."
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,11 @@ class PythonPolicy(Policy):
     class_name: str = _Identifier("Class", "The class's name in that file.", optional=True).field(
         ""
     )
-    choose: str = _Identifier("Choose", "The method that gives an arm, from 0.").field("choose")
+    choose: str = _Identifier(
+        "Choose", "The method that gives an arm, from 0. Left as choose, any usual name will do."
+    ).field("choose")
     # No engine asks this policy to update a state, so the field may take that method's name.
-    update: str = _Identifier("Update", "The method that is told the reward.").field("update")  # type: ignore[assignment]
+    update: str = _Identifier("Update", _UPDATE_HELP).field("update")  # type: ignore[assignment]
     setup: str = _Identifier("Set up", "A method to call before round 1.", optional=True).field("")
     arguments: Mapping[str, Any] = ArgumentsTable(
         "Arguments",

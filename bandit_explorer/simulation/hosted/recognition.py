@@ -116,6 +116,8 @@ class _Recogniser:
         # A class in the manual's own form is complete once it is made, unless its code shows not.
         has_plain_names = (choose, update) == (self._policy.choose, self._policy.update)
         is_complete = has_plain_names and Meaning.HORIZON in told
+        if is_complete:
+            unset -= self._code.attributes_set_by(choose, update)
         needed = [
             name
             for name in idle

@@ -22,6 +22,8 @@ from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import MUTED, Note, link_button, literal, text_button
 
+_LETTERS_ON_A_BUTTON = 22
+
 
 class MethodAnswers(QWidget):
     """A button for each method that a question offers. It is hidden while there is no question.
@@ -49,8 +51,12 @@ class MethodAnswers(QWidget):
         self._question = question
         methods = question.methods if question else ()
         for button, method in zip(self.buttons, methods, strict=False):
-            button.setText(f"{method}()")
-            button.setAccessibleName(button.text())
+            name = f"{method}()"
+            metrics = button.fontMetrics()
+            room = _LETTERS_ON_A_BUTTON * metrics.averageCharWidth()
+            button.setText(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room))
+            button.setAccessibleName(name)
+            button.setToolTip(f"Use {name}")
         for position, button in enumerate(self.buttons):
             button.setVisible(position < len(methods))
         self.setVisible(bool(methods))
@@ -134,7 +140,7 @@ class ClassCard(PolicyCard):
         # While the run of an edit is awaited, the words stay, so that a slider does not jump.
         for trace in run.traces:
             if trace.policy == policies[self._position]:
-                self.recognised.say(trace.recognised)
+                self.recognised.say(trace.recognised.replace(". ", ".\n"))
                 self.answers.offer(trace.question)
                 if trace.question:
                     self._fault_of_this_run = f"{trace.question.words}?"
