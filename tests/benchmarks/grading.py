@@ -1,5 +1,6 @@
 """Grading two hundred submissions, against their runs alone."""
 
+import os
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -29,7 +30,8 @@ def play_alone(policy):
 def seconds_alone(folder):
     """The time of only the runs, on all the cores: no reading, starting, regret or checking."""
     policies = [be.PythonPolicy(str(file)) for file in folder.iterdir()]
-    with ProcessPoolExecutor(cores()) as pool:
+    # Linux shares a busy machine out by session, and each submission has a session of its own.
+    with ProcessPoolExecutor(cores(), initializer=os.setsid) as pool:
         list(pool.map(play_alone, policies[: 2 * cores()]))
         start = time.perf_counter()
         list(pool.map(play_alone, policies))

@@ -116,7 +116,8 @@ def serve(pipe: Connection, board: Board, *, is_heard: bool = True) -> None:
                 answer = work(policy, stop_if_unwanted, board, *arguments)
             except (BanditError, MemoryError, _Unwanted) as error:
                 answer = error
-            stream.flush()
+            if not stream.closed:  # A class may have closed it.
+                stream.flush()
             send(answer)
 
 

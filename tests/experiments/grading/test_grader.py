@@ -54,7 +54,8 @@ ENDLESS = {
 }
 MEDDLES = ucb1_that(
     "import os, random, numpy as np; open('litter.txt', 'w').close(); os.chdir('..'); "
-    "random.seed(1); np.random.seed(1); np.seterr(all='raise'); os.write(1, b'noise')"
+    "random.seed(1); np.random.seed(1); np.seterr(all='raise'); os.write(1, b'noise'); "
+    "import sys; sys.stdout.close()"
 )
 
 
