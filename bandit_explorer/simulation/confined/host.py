@@ -15,6 +15,7 @@ from bandit_explorer.simulation.confined import linux
 from bandit_explorer.simulation.confined.fork_server import ONE_THREAD, ForkServer, kill_group
 from bandit_explorer.simulation.confined.inside import line_of_crash, load_libraries, serve_confined
 from bandit_explorer.simulation.confined.meter import Meter
+from bandit_explorer.simulation.confined.spawned import serve_spawned
 from bandit_explorer.simulation.hosted.serving import LINE, ROUND, RUN, Surroundings
 
 T = TypeVar("T")
@@ -168,11 +169,13 @@ class ConfinedHost(ClassHost):
         super().close()
 
     def _start(self, far_end: Connection) -> tuple[Process, Any]:
-        target = partial(serve_confined, self._limits.memory_bytes, self._folder)
+        memory_bytes = self._limits.memory_bytes
         if self._server is not None:
+            target = partial(serve_confined, memory_bytes, self._folder)
             return self._server.fork(target, far_end), self._server.board
         board = new_board()
-        process = Child(target=target, args=(far_end, board), daemon=True)
+        arguments = memory_bytes, self._folder, far_end, board
+        process = Child(target=serve_spawned, args=arguments, daemon=True)
         process.start()
         return process, board
 
