@@ -99,6 +99,10 @@ _USUAL_CHECKS: dict[str, Check] = {
     "executor": _check_executor,
     "allow_code": check_flag,
     "vary": check_text,
+    "class_name": check_text,
+    "setup": check_text,
+    "choose": check_text,
+    "update": check_text,
 }
 
 
