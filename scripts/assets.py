@@ -33,6 +33,25 @@ TYPED = replace(
     policies=[be.Index("mean + c*sqrt(log(t)/N)", {"c": 0.5})],
     sweep=be.Sweep(vary="policies.1.c", values=[0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2], runs=1000),
 )
+SUBMISSION = """\
+from math import log, sqrt
+
+class Ucb:
+    def __init__(self, arms):
+        self.pulls = [0] * arms
+        self.totals = [0] * arms
+
+    def choose(self):
+        if 0 in self.pulls:
+            return self.pulls.index(0)
+        t = sum(self.pulls) + 1
+        indices = [total / n + {bonus} for total, n in zip(self.totals, self.pulls)]
+        return indices.index(max(indices))
+
+    def update(self, arm, reward):
+        self.pulls[arm] += 1
+        self.totals[arm] += reward
+"""
 
 
 def wait(milliseconds: int) -> None:
@@ -107,6 +126,21 @@ def save_export_dialog(window: Window) -> None:
     dialog.close()
 
 
+def save_leaderboard() -> None:
+    """The leaderboard of a lab whose thirty submissions are variations on UCB1."""
+    lab = replace(COINS, policies=[be.Ucb1(), be.Thompson()], horizon=500)
+    bonuses = [f"sqrt({c} * log(t) / n)" for c in (*[2] * 16, 0.1, 0.25, 0.5, 1, 1, 4, 8)]
+    bonuses += ["0", "sqrt(2 * log(t)) / n", "2 * log(t) / n", "sqrt(2 * log(n) / t)"]
+    bonuses += ["sqrt(2 * log(t) / (n - 1))", "sqrt(2 * ln(t) / n)", "sqrt(2 * log(t) / n"]
+    with tempfile.TemporaryDirectory() as folder:
+        for number, bonus in enumerate(bonuses):
+            file = Path(folder, f"Student {7 * number % len(bonuses) + 1}.py")
+            file.write_text(SUBMISSION.format(bonus=bonus), encoding="utf-8")
+        book = be.grade(lab, folder, policy=1, runs=40)
+    be.save_figure(book, ASSETS / "leaderboard.png", size=WINDOW_SIZE)
+    shrink(ASSETS / "leaderboard.png")
+
+
 def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     display.application(needs_screen=False)
@@ -122,6 +156,7 @@ def main() -> None:
     be.save_deck("ucb-lecture", ASSETS / "lecture.png", page=22, size=(1280, 720))
     shrink(ASSETS / "lecture.png")
     save_first_lecture()
+    save_leaderboard()
     with opened(Scene(TYPED, Cursor(120), ViewState(chart="sweep"))) as window:
         save(window, "index.png")
     with opened(Scene(be.load("switch"), Cursor(1400), ViewState(policy=1))) as window:

@@ -63,6 +63,8 @@ class FigureChoices(StyleChoices, total=False):
         coordinate: What the view "lines" is drawn against: the number or the name of a coordinate
             of the context, or "rows" for the grid of rows by arms.
         plane: The two features on the axes of the view "ellipse", such as (1, 3).
+        names: Whether a leaderboard shows the students' names.
+        sheet: Which thirty submissions a leaderboard shows, from 1. With 0, it shows all.
         follow: Whether the chart's axis ends near the round.
         cursor: Whether the chart has a line at the round.
         exercise: Whether a table leaves its last round for a student to complete.
@@ -90,6 +92,8 @@ class FigureChoices(StyleChoices, total=False):
     all_policies: bool | None
     coordinate: int | str | None
     plane: Sequence[int] | str | None
+    names: bool | None
+    sheet: int | None
     follow: bool | None
     cursor: bool | None
     exercise: bool | None

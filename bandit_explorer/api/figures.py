@@ -11,12 +11,14 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, check_writable
 from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.grading.gradebook import Gradebook
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.io import figure_numbers, format_limits, round_series
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request
+from bandit_explorer.presentation.charts.leaderboard import from_grades
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for, request_for
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import KnownResults, snapshot_of
@@ -24,11 +26,11 @@ from bandit_explorer.presentation.figure_spec import TABLES, WEB_PAGE, FigureSpe
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-Drawable = Scenario | Scene | Comparison | SweepResult | PathLike
+Drawable = Scenario | Scene | Comparison | SweepResult | Gradebook | PathLike
 
 _check_drawable = path_or(
-    Scenario | Scene | Comparison | SweepResult,
-    "a Scenario, a result of compare or sweep, a file or a built-in name",
+    Scenario | Scene | Comparison | SweepResult | Gradebook,
+    "a Scenario, a result of compare, sweep or grade, a file or a built-in name",
 )
 _NOTEBOOK_SIZE = (1280, 720)
 
@@ -47,8 +49,8 @@ def save_figure(
     An experiment that the view needs and is not given is run first.
 
     Args:
-        scenario: A scenario, a result of `compare` or `sweep`, a built-in name, or a file, which
-            may be an earlier figure.
+        scenario: A scenario, a result of `compare`, `sweep` or `grade`, a built-in name, or a
+            file, which may be an earlier figure.
         path: The file to write. Its suffix gives the format: .png, .svg, .pdf, .gif, .mp4, .csv,
             .tex or .html.
         allow_code: Whether the Python policies that a file names may run.
@@ -190,6 +192,8 @@ def _scene_of(subject: Drawable, *, allow_code: bool) -> Scene:
         return figure_request.usual_scene(subject)
     if isinstance(subject, Comparison | SweepResult):
         return figure_request.usual_scene(subject.scenario)
+    if isinstance(subject, Gradebook):
+        return from_grades.scene_of(subject)
     document = files.read(subject, allow_code=allow_code)
     if isinstance(document, Lesson):
         raise BanditError("is a lesson; save_deck prints it or one of its pages", file=str(subject))

@@ -1,13 +1,16 @@
-"""The public function that grades a folder of students' policies."""
+"""The public functions that grade a folder of students' policies, and write their reports."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import files, notices
 from bandit_explorer.api.arguments import SCENARIO_OR_FILE, check_path, checked
+from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.grading.gradebook import Gradebook
+from bandit_explorer.io.student_reports import write_reports
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 
@@ -65,3 +68,24 @@ def grade(
         names={key: name for key, name in names.items() if name != ""},
         progress=progress or ignore_progress,
     )
+
+
+def _check_gradebook(value: object) -> object:
+    if not isinstance(value, Gradebook):
+        raise BanditError(f"must be the result of grade, not {quoted(value)}")
+    return value
+
+
+@checked(gradebook=_check_gradebook, folder=check_path)
+def save_reports(gradebook: Gradebook, folder: PathLike) -> list[Path]:
+    """Write each student a short report, as an HTML file that names no one else.
+
+    Args:
+        gradebook: The result of `grade`.
+        folder: Where the reports go. It is made if it is not there, and earlier reports of the
+            same students are replaced.
+
+    Returns:
+        The reports' paths, in the order of the gradebook.
+    """
+    return write_reports(gradebook, folder)

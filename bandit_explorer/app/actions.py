@@ -139,6 +139,15 @@ MENUS = {
             Command("change-back", "&Previous change of arm", "Shift+N Ctrl+Left"),
         ),
         Command("go", "&Go to round…", "G Ctrl+G"),
+        SEPARATOR,
+        *_within(
+            "Gra&ding",
+            Command("grade", "&Grade a folder…"),
+            Command("leaderboard", "Show the &leaderboard", "Shift+L"),
+            Command("names-hidden", "&Hide the names", "Shift+I", "incognito", toggles=True),
+            Command("save-gradebook", "&Save the gradebook…", "", "table-arrow-down"),
+            Command("save-reports", "Save the students' &reports…", "", "file-account-outline"),
+        ),
     ),
     "&Charts": (
         *_within("Of &this run", *_charts(ChartData.RUN)),

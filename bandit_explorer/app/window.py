@@ -16,6 +16,7 @@ from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.edit_commands import EditCommands
+from bandit_explorer.app.controllers.grading.commands import GradingCommands
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
 from bandit_explorer.app.controllers.late_loading import LateLoading
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
@@ -132,6 +133,7 @@ class Window(QMainWindow):
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.class_commands = ClassCommands(self, session, self.documents)
         self.table_commands = TableCommands(self, self.documents, self.preferences)
+        self.grading = GradingCommands(self, session, self.documents, commands)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(
             self,
@@ -148,7 +150,14 @@ class Window(QMainWindow):
         self._help = HelpCommands(self, commands, self._filled_menus, plot_area, self.setup)
         progress = RunProgress(self, session, self.plot_layout, self.class_commands, self.toast)
         self._keys = KeyMeanings(
-            self, session, self.presenter, self.classroom, plot_area, commands, progress.stop_class
+            self,
+            session,
+            self.presenter,
+            self.classroom,
+            plot_area,
+            commands,
+            progress.stop_class,
+            self.grading.go_back,
         )
         player = self.lesson_player
         self.lesson_commands = LessonCommands(
@@ -161,6 +170,7 @@ class Window(QMainWindow):
             self.picture_commands,
             self.table_commands,
             self.class_commands,
+            self.grading,
             self.setup.arms.paste,
         )
         self.slide_follower = SlideFollower(player, self.documents, plot_area)
@@ -222,9 +232,10 @@ class Window(QMainWindow):
             self.lesson_commands,
             self.picture_commands,
             self.appearance,
+            self.grading,
         ):
             handlers |= controller.handlers()
-        actions.connect(self.commands, self.classroom.guarded(handlers))
+        actions.connect(self.commands, self.classroom.guarded(self.grading.guarded(handlers)))
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
         for key, dock in docks.items():
             self.commands[key].setChecked(not dock.isHidden())
@@ -235,6 +246,7 @@ class Window(QMainWindow):
             self.class_commands,
             self.classroom,
             self.documents,
+            self.grading,
             self.lesson_player,
             self.plot_area,
             self.presenter,
@@ -264,6 +276,7 @@ class Window(QMainWindow):
         )
         for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
+        self.regret.chart.opened.connect(self.grading.open_target)
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
@@ -398,4 +411,5 @@ class Window(QMainWindow):
             timer.stop()
         self.session.history.blockSignals(True)  # It would signal again as it is destroyed.
         self.session.close()
+        self.grading.close()
         self.closed.emit()

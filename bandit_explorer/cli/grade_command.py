@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bandit_explorer.api import grading
+from bandit_explorer.api import display, figures, grading
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.actions import read_scenario
@@ -13,12 +13,14 @@ from bandit_explorer.cli.output import print_rows, progress_bar, warn
 from bandit_explorer.experiments.grading.gradebook import Gradebook
 from bandit_explorer.experiments.grading.settings import NO_SANDBOX, USUAL_RUNS
 from bandit_explorer.io.gradebook_file import gradebook_table, write_gradebook
+from bandit_explorer.io.student_reports import make_reports_folder
 
 NOTES = (
     "Each submission runs in a process of its own, on the same luck. Here --argument, --setup, "
     "--choose and --update are for the submissions. Naming FOLDER allows its code to run. "
     + NO_SANDBOX
 )
+_LEADERBOARD_SUFFIXES = (".png", ".svg", ".pdf", ".html")
 _MOST_SKIPPED_LISTED = 10
 
 
@@ -30,18 +32,21 @@ def grade_options(add: Add) -> None:
     add("--time-limit", type=number, metavar="S", help=about)
     about = "the class to take from a submission that has several"
     add("--class", dest="class_name", default="", metavar="NAME", help=about)
-    add("-o", "--output", metavar="OUT", help="the gradebook as .csv, for a spreadsheet")
+    about = "the leaderboard as .png, .svg, .pdf or .html; or the gradebook as .csv"
+    add("-o", "--output", metavar="OUT", help=about)
+    about = "with or without the students' names on that leaderboard (default: with)"
+    add("--names", action=argparse.BooleanOptionalAction, help=about)
+    add("--reports", metavar="DIR", help="write a report for each student into this folder")
 
 
 def grade(options: argparse.Namespace) -> None:
-    """Print the gradebook of a folder, and save it if -o names a file."""
+    """Print the gradebook of a folder, and save whatever -o and --reports ask for."""
     with inside("--argument"):
         arguments = given_arguments(options.argument)
     methods = method_names(options)
     for_the_file: dict[str, object] = vars(options) | {"argument": []} | dict.fromkeys(methods)
     scenario = read_scenario(argparse.Namespace(**for_the_file))
-    if options.output:
-        _check_output(options.output)
+    _check_outputs(options)
     with progress_bar() as progress:
         book = grading.grade(
             scenario,
@@ -56,15 +61,31 @@ def grade(options: argparse.Namespace) -> None:
         )
     _warn_of_skipped_files(book)
     print_rows(gradebook_table(book))
-    if options.output:
+    if options.reports:
+        grading.save_reports(book, options.reports)
+    if _is_leaderboard(options.output):
+        figures.save_figure(book, options.output, names=options.names)
+    elif options.output:
         write_gradebook(book, options.output)
 
 
-def _check_output(path: str) -> None:
-    """Refuse a file that could not be written, before a grading that may be long."""
-    if Path(path).suffix.lower() != ".csv":
-        raise BanditError("must end in .csv", file=path)
-    check_writable(path)
+def _is_leaderboard(path: str | None) -> bool:
+    return path is not None and Path(path).suffix.lower() in _LEADERBOARD_SUFFIXES
+
+
+def _check_outputs(options: argparse.Namespace) -> None:
+    """Refuse what could not be written, before a grading that may be long."""
+    path = options.output
+    if _is_leaderboard(path):
+        display.application(needs_screen=False)
+    elif path and Path(path).suffix.lower() != ".csv":
+        raise BanditError(f"must end in {', '.join(_LEADERBOARD_SUFFIXES)} or .csv", file=path)
+    elif options.names is False:
+        raise BanditError("is for a leaderboard, such as -o board.png", "--no-names")
+    if path:
+        check_writable(path)
+    if options.reports:
+        make_reports_folder(options.reports, options.folder)
 
 
 def _warn_of_skipped_files(book: Gradebook) -> None:

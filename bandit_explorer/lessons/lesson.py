@@ -20,6 +20,7 @@ from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_tabl
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation import what_if
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
@@ -148,6 +149,11 @@ class Page(Record):
             scene = scene.viewed(what_if=existing)
         if view.ghost:
             scene = scene.viewed(ghost=view.ghost.as_saved)
+        # A file must hold no student's name that its page does not show.
+        if view.chart == LeaderboardChart.key and not (view.arms_alone or view.means_hidden):
+            scene = scene.viewed(leaderboard=view.shown_leaderboard)
+        elif view.leaderboard:
+            scene = scene.viewed(leaderboard=None, names_hidden=False, sheet=0)
         return cls.read(scene.scenario.as_saved, **scene_table(scene), **words)
 
     @classmethod

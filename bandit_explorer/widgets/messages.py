@@ -106,6 +106,16 @@ def choose_file(
     return path
 
 
+def choose_folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    """Ask for a folder, from the folder `start`, and return None if the user cancels."""
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    accepted = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
+
+
 def may_replace(parent: QWidget, path: Path) -> bool:
     """Ask whether a file that exists may be replaced. Enter says no."""
     answer = ask(

@@ -15,6 +15,7 @@ from bandit_explorer.api.choices import FigureChoices, StyleChoices
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.figure_request import CHOICES
+from tests.support.leaderboards import mixed_gradebook
 from tests.support.samples import alone, coins
 
 SMALL = alone(be.Ucb1(), coins(0.4, 0.6), 4)
@@ -61,6 +62,7 @@ GOOD = {
     "figure": {"scenario": SMALL, **DRAWN},
     "save_figure": {"scenario": SMALL, "path": "out.png", **DRAWN},
     "save_deck": {"lesson": "lesson.toml", "path": "out.pdf"},
+    "save_reports": {"gradebook": mixed_gradebook(), "folder": "reports"},
     "import_table": {"table": "table.csv"},
     "load": {"path": "lesson.toml"},
     "save": {"scenario": SMALL, "path": "out.toml"},

@@ -11,8 +11,8 @@ from bandit_explorer.cli import main
 from bandit_explorer.io import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation import assumptions
-from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import words
+from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
 from tests.support.samples import alone, coins, gaussians
 
@@ -70,7 +70,7 @@ def test_a_command_says_it_once_on_standard_error(line, tmp_path, monkeypatch, c
         assert capsys.readouterr().err.splitlines() == said
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if view != "tail"])
+@pytest.mark.parametrize("view", [view for view in VIEWS_OF_A_SCENARIO if view != "tail"])
 def test_every_figure_says_it_once_even_with_no_title_and_no_legend(view, tmp_path):
     policy, broken = be.UcbHoeffding(), BROKEN
     if view in ("counts", "kappa", "sum-f"):

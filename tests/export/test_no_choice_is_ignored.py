@@ -13,10 +13,11 @@ from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import file_options
 from bandit_explorer.io import class_file, document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_request import CHOICES
 from tests.support.contexts import FORMS
 from tests.support.exports import share_experiments
+from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import ring
 from tests.support.samples import coins
 
@@ -31,6 +32,8 @@ SCENARIO = be.Scenario(
 )
 # For each keyword, values that are not the usual one. One of them must make a difference.
 OF_THE_SCENE = {
+    "names": [False],
+    "sheet": [1],
     "round": [17],
     "phase": ["update", "compare"],
     "run": [2],
@@ -115,7 +118,10 @@ def scenario_for(view):
 
 @pytest.mark.parametrize(
     ("view", "format"),
-    [*((view, format) for view in VIEWS for format in ("png", "csv")), ("arms", "tex")],
+    [
+        *((view, format) for view in VIEWS_OF_A_SCENARIO for format in ("png", "csv")),
+        ("arms", "tex"),
+    ],
 )
 def test_a_choice_of_what_to_show(view, format, tmp_path, monkeypatch):
     share_experiments(monkeypatch)

@@ -59,7 +59,7 @@ def test_format_version_1():
 
 def test_the_samples_use_every_key():
     names = ("building-lesson.toml", "class-lesson.toml", "captured.toml", "slides-lesson.toml")
-    others = (DATA / name for name in (*names, "linear-lesson.toml"))
+    others = (DATA / name for name in (*names, "linear-lesson.toml", "leaderboard-lesson.toml"))
     text = TEXT + "".join(path.read_text(encoding="utf-8") for path in others)
     assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in text] == []
 

@@ -22,6 +22,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
+from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
@@ -130,7 +131,7 @@ def test_the_tables_of_pulls(comparison, table):
         assert sum(column(pulls, "regret_mean", name)) == pytest.approx(summary.regret_mean)
 
 
-@pytest.mark.parametrize("view", ["dashboard", "arms", *CHARTS])
+@pytest.mark.parametrize("view", VIEWS_OF_A_SCENARIO)
 def test_names_are_text_in_every_table(table, view):
     scenario = replace(RACE, horizon=9, runs=3, sweep=be.Sweep(vary="gap", values=[0.1], runs=2))
     scenario = replace(scenario, policies=[*RACE.policies, be.UcbAnytime(name="=B1")])

@@ -159,7 +159,7 @@ def test_no_proof_is_drawn(chart):
     assert type(overlay_of(snapshot)) is Overlay
 
 
-@pytest.mark.parametrize("chart", [key for key in CHARTS if key not in PROOFS])
+@pytest.mark.parametrize("chart", [key for key in CHARTS if key not in (*PROOFS, "leaderboard")])
 def test_every_other_chart_has_its_numbers(chart):
     scenario = replace(SWITCH, sweep=be.Sweep(vary="horizon", values=[20, 60], runs=2))
     text = csv_of(shown(suited_to(chart, scenario), chart), chart).decode()

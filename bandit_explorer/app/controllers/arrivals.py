@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.controllers.class_commands import ClassCommands
+from bandit_explorer.app.controllers.grading.commands import GradingCommands
 from bandit_explorer.app.controllers.picture_commands import PictureCommands
 from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.documents import questions
@@ -46,6 +47,7 @@ class Arrivals:
         pictures: They put a picture into the open lesson.
         tables: They turn tables into arms.
         classes: They offer to run a policy from a Python file.
+        grading: It offers to grade a folder.
         paste_means: It reads the clipboard's text as the arms' means.
     """
 
@@ -56,6 +58,7 @@ class Arrivals:
         pictures: PictureCommands,
         tables: TableCommands,
         classes: ClassCommands,
+        grading: GradingCommands,
         paste_means: Callable[[], object],
     ) -> None:
         self._window = window
@@ -63,6 +66,7 @@ class Arrivals:
         self._pictures = pictures
         self._tables = tables
         self._classes = classes
+        self._grading = grading
         self._paste_means = paste_means
 
     def can_drop(self, data: QMimeData) -> bool:
@@ -96,12 +100,14 @@ class Arrivals:
             self.take_file(figure)
 
     def take_file(self, path: Path) -> None:
-        """Open a file that was dropped, once any dialog has closed.
+        """Open a file or grade a folder that was dropped, once any dialog has closed.
 
         The macOS Dock hands over files even while a modal dialog is open.
         """
         if QApplication.activeModalWidget():
             QTimer.singleShot(_DIALOG_POLL_MS, self._window, partial(self.take_file, path))
+        elif path.is_dir():
+            self._grading.offer(path)
         elif path.suffix.lower() in user_code.SUFFIXES:
             self._classes.offer(path)
         else:

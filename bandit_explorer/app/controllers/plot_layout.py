@@ -11,6 +11,7 @@ from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -153,6 +154,8 @@ class PlotLayout(QObject):
         docks.put_away("pair", ("setup",) if is_paired and docks.is_narrow else ())
         docks.put_away("game", ("setup",) if snapshot.game else ())
         docks.put_away("alone", ("regret",) if view.arms_alone else ())
+        is_leaderboard = view.layout == LeaderboardChart.key
+        docks.put_away("leaderboard", ("setup", "regret") if is_leaderboard else ())
         for arms in (self._arms, self._plot_area.second):
             arms.set_least_ems(_PAIRED_ARMS_EMS if is_paired else _ARMS_EMS)
         self._chart.set_least_ems(_ENLARGED_CHART_EMS if view.enlarged else _CHART_EMS)

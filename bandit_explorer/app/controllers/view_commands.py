@@ -24,7 +24,10 @@ from bandit_explorer.widgets.views.chart_view import ChartView
 # Each of these charts has a command of the same key, which turns it on and off.
 _TOGGLED_CHARTS = ("sweep", "history", *PROOFS)
 # Each other chart has a command that shows it. These are their keys, by the commands' ids.
-OTHER_CHARTS = {f"chart-{key}": key for key in CHARTS if key not in _TOGGLED_CHARTS}
+# The leaderboard's command is among those of grading.
+OTHER_CHARTS = {
+    f"chart-{key}": key for key in CHARTS if key not in (*_TOGGLED_CHARTS, "leaderboard")
+}
 
 
 class ViewCommands(QObject):
@@ -89,6 +92,8 @@ class ViewCommands(QObject):
     def open_target(self, target: Target) -> None:
         """Show what was clicked on in a chart: an ε, a point of a sweep, or one of many runs."""
         session = self._session
+        if target.entry is not None:  # `GradingCommands` opens a submission.
+            return
         if target.epsilon is not None:
             session.set_view(epsilon=target.epsilon)
         elif target.scenario:
@@ -133,7 +138,7 @@ class ViewCommands(QObject):
         self._commands["clear-ghost"].setEnabled(view.ghost is not None)
         self._commands["first-run"].setEnabled(view.run > 1)
         for key in ("read-on", "read-back", "open-read"):
-            self._commands[key].setEnabled(chart.needs_experiment())
+            self._commands[key].setEnabled(chart.needs is not ChartData.RUN)
         for key in ("more-epsilon", "less-epsilon"):
             self._commands[key].setEnabled(ChartInput.EPSILON in chart.takes)
 

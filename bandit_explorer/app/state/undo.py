@@ -106,6 +106,16 @@ class UndoStack(QUndoStack):
         step.gesture_number = current.number
         self.push(step)
 
+    def rewind_to(self, index: int) -> None:
+        """Undo the steps from an index on, and forget them, so that they cannot be redone."""
+        self.end_gesture()
+        self.setIndex(min(index, self.index()))
+        # A push drops all that could be redone, and an obsolete command is not itself kept.
+        nothing = QUndoCommand()
+        nothing.setObsolete(True)
+        self.push(nothing)
+        self.indexChanged.emit(self.index())
+
     def end_gesture(self) -> None:
         self._gesture = None
 

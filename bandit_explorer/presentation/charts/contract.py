@@ -122,7 +122,7 @@ class Chart(ABC):
     @classmethod
     def needs_experiment(cls) -> bool:
         """Whether more than the run on screen must be computed."""
-        return cls.needs is not ChartData.RUN
+        return cls.needs not in (ChartData.RUN, ChartData.GRADES)
 
     @classmethod
     def suits(cls, scenario: Scenario) -> bool:

@@ -1,12 +1,14 @@
 """The digits of measured means in a chart's labels: as many as tell them apart, and no more."""
 
 import math
+import statistics
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.base.typed_numbers import brief, fixed
 
 _USUAL_DIGITS = 3
+_MOST_SHARED_DECIMALS = 6
 # Outside these sizes a number is written with an exponent.
 _SMALLEST_IN_FULL = 1e-4
 _LARGEST_IN_FULL = 1e8
@@ -48,9 +50,24 @@ class MeasuredMean(NamedTuple):
         decimals = max(_last_decimal(self.error, 1), 0)
         return f"{self.mean:z,.{decimals}f} ± {self.error:,.{decimals}f}".replace("-", "−")
 
+    def text_at(self, decimals: int) -> str:
+        """The mean and any error at so many decimals, for a column of them: "57.6 ± 2.3"."""
+        if math.isnan(self.error):
+            return fixed(self.mean, decimals)
+        return f"{fixed(self.mean, decimals)} ± {fixed(self.error, decimals)}"
+
     def bare_text(self, others: Iterable[float] = (), *, percent: bool = False) -> str:
         """The same, without the error."""
         return self.text(others, percent=percent).partition(" ± ")[0]
+
+
+def shared_decimals(means: Iterable[float | None]) -> int:
+    """The decimals for a column of means, which give a typical one its usual number of digits."""
+    sizes = [abs(mean) for mean in means if mean]
+    if not sizes:
+        return 0
+    usual = _last_decimal(statistics.median_low(sizes), _USUAL_DIGITS)
+    return min(max(usual, 0), _MOST_SHARED_DECIMALS)
 
 
 def _decimals(mean: float, error: float, rivals: list[float]) -> int:

@@ -58,12 +58,13 @@ class Form(StrEnum):
 
 
 class Target(NamedTuple):
-    """What a click opens: one of a policy's runs, another scenario, or another ε."""
+    """What a click opens: one of a policy's runs, another scenario, another ε, or a submission."""
 
     policy: int
     runs: tuple[int, ...] = ()  # Repeated clicks open these runs in turn.
     scenario: Scenario | None = None
     epsilon: float | None = None
+    entry: int | None = None  # This is a position among a leaderboard's entries.
 
 
 class Axis(NamedTuple):

@@ -20,6 +20,7 @@ from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, Expe
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
 from bandit_explorer.presentation.charts.history import Bonuses, History
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.proofs.counts import Counts
 from bandit_explorer.presentation.charts.proofs.coverage import Coverage
@@ -56,7 +57,7 @@ _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (WrongChoices, MeanWrongChoices),
     (RegretSweep, RewardSweep, DeviationSweep),
-    (EllipseChart, Lines, History, Bonuses),
+    (EllipseChart, Lines, History, Bonuses, LeaderboardChart),
     _PROOF_GROUP,
 )
 CHARTS = {chart.key: chart for group in _GROUPS for chart in group}
@@ -80,16 +81,17 @@ def chart_of(snapshot: Snapshot) -> Chart:
     add_highlight(chart)
     traces = zip(snapshot.scenario.policy_labels, snapshot.run.traces, strict=True)
     not_run = [label for label, trace in traces if trace.notice]
-    if not_run:
+    if not_run and chart.needs is not ChartData.GRADES:
         chart.note = joined(". ", f"Not run: {', '.join(not_run)}", chart.note)
     return chart
 
 
 def notice_for(snapshot: Snapshot) -> str:
     """Why the snapshot's chart cannot be drawn; empty if it can."""
-    if snapshot.trace.notice:
+    chart = CHARTS[snapshot.view.chart]
+    if snapshot.trace.notice and chart.needs is not ChartData.GRADES:
         return f"{snapshot.scenario.policy_labels[snapshot.policy]} has not run"
-    return CHARTS[snapshot.view.chart].why_empty(snapshot)
+    return chart.why_empty(snapshot)
 
 
 def overlay_of(snapshot: Snapshot) -> Overlay:

@@ -10,6 +10,7 @@ class ChartData(StrEnum):
     COMPARISON = auto()  # many runs of every policy
     SWEEP = auto()  # many runs at each value of a number
     PROOF = auto()  # a measurement of one step of a proof
+    GRADES = auto()  # nothing, since the view state holds a graded folder's numbers
 
     @staticmethod
     def for_runs(runs: int) -> "ChartData":

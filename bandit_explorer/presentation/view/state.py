@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.base.limits import MAX_CONTROLS
+from bandit_explorer.base.limits import MAX_CONTROLS, MAX_SUBMISSIONS
 from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Text
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
@@ -22,6 +22,11 @@ from bandit_explorer.presentation.view.coordinate import (
     choice_in,
 )
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
+from bandit_explorer.presentation.view.leaderboard import (
+    Leaderboard,
+    LeaderboardParameter,
+    table_of,
+)
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.plane import (
     FIRST_PLANE,
@@ -106,6 +111,8 @@ class Option:
 
     def written(self, value: Any) -> object:
         """What a person would write for a value of the field."""
+        if isinstance(value, Leaderboard):
+            return table_of(value)
         return value + 1 if isinstance(self.parameter, Position) else value
 
 
@@ -222,6 +229,22 @@ class ViewState:
         key="pinned",
         shortcut="Shift+U",
     ).field(False)
+    names_hidden: bool = Option(
+        Flag("Hide the &names", "Show or hide the students' names on a leaderboard."),
+        key="names_hidden",
+        flag="names",
+        negated=True,
+    ).field(False)
+    sheet: int = Option(
+        Number(
+            "Sheet", "Which thirty of a leaderboard, or 0 for all.", 0, MAX_SUBMISSIONS, whole=True
+        ),
+        key="sheet",
+        flag="sheet",
+    ).field(0)
+    leaderboard: Leaderboard | None = Option(  # noqa: RUF009
+        LeaderboardParameter("Leaderboard", ""), key="leaderboard"
+    ).field(None)
 
     # The keys of the fields below depend on one another, so `lessons.page_keys` handles them.
     chart: str = "regret"  # This is a key of `CHARTS`.
@@ -251,6 +274,13 @@ class ViewState:
     def shows_violins(self) -> bool:
         """Whether the arms' distributions are drawn. They would give hidden means away."""
         return self.violins and not self.means_hidden
+
+    @property
+    def shown_leaderboard(self) -> Leaderboard | None:
+        """The leaderboard, without its names while they are hidden."""
+        if self.leaderboard and self.names_hidden:
+            return self.leaderboard.without_names()
+        return self.leaderboard
 
     @property
     def hides_future(self) -> bool:

@@ -149,6 +149,17 @@ class ChartDrawing:
 
         return arrange_labels(chart, size, head, metrics, axes_between)
 
+    @property
+    def scrolled_height(self) -> float:
+        """The least height that it wants on a phone, where a page can scroll, in ems."""
+        return 0
+
+    def stop_at(self, layout: ChartLayout, x: float, y: float) -> Stop:
+        """The stop that is read while the pointer is at the pixel (x, y), if any."""
+        if not layout.axes.rect.contains(x, y):
+            return None
+        return self.chart.stop_near(layout.axes.x_at(x))
+
     def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
         """What a click at the pixel (x, y) opens, if anything. `em` is the size of the type."""
         chart, axes = self.chart, layout.axes

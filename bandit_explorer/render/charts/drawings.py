@@ -1,6 +1,7 @@
 """Which drawing a chart gets. A chart made of marks need not be listed here."""
 
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.lines.grid import RowGrid
 from bandit_explorer.presentation.charts.proofs.coverage import Coverage
@@ -10,6 +11,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.charts.coverage import CoverageDrawing
 from bandit_explorer.render.charts.drawing import ChartDrawing
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
+from bandit_explorer.render.charts.leaderboard.drawing import LeaderboardDrawing
 from bandit_explorer.render.charts.lines.grid import GridDrawing
 from bandit_explorer.render.charts.lines.plot import LinesDrawing
 from bandit_explorer.render.charts.reward_tape import TapeDrawing
@@ -20,6 +22,7 @@ _SHEETS: dict[type, type[ChartDrawing]] = {
     EllipseChart: EllipseDrawing,
     Lines: LinesDrawing,
     RowGrid: GridDrawing,
+    LeaderboardChart: LeaderboardDrawing,
 }
 
 

@@ -188,8 +188,8 @@ class ChartView(Plot):
     def hover(self, x: float, y: float) -> None:
         self.set_tip(self._meaning(x, y))
         hovered = None
-        if self.drawing and self.places and self.places.axes.rect.contains(x, y):
-            hovered = self.drawing.chart.stop_near(self.places.axes.x_at(x))
+        if self.drawing and self.places:
+            hovered = self.drawing.stop_at(self.places, x, y)
         self.viewport().setCursor(self._pointer_shape(x, y))
         if hovered != self.hovered:
             self.hovered = hovered

@@ -27,7 +27,6 @@ from bandit_explorer import (
 )
 from bandit_explorer.cli import main
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.presentation.charts.registry import VIEWS
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_request import form_for, scene_for, usual_scene
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -35,6 +34,7 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Painter
 from tests.support.exports import pixels, share_of, unlike, words
+from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
 from tests.support.samples import COURSE_EXAMPLE
 
@@ -165,7 +165,9 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
             assert np.divide(image.size, image.info["dpi"]) == pytest.approx(inches, rel=1e-3)
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if not view.startswith("sweep")])
+@pytest.mark.parametrize(
+    "view", [view for view in VIEWS_OF_A_SCENARIO if not view.startswith("sweep")]
+)
 def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(qapp, view):
     snapshot = snapshot_for(suited_to(view, replace(COURSE, horizon=60, runs=40)), view)
     glyphs = Painter.glyphs

@@ -7,8 +7,8 @@ import pytest
 from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
-from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import pixels, share_experiments
+from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
@@ -16,7 +16,7 @@ COURSE = load(COURSE_EXAMPLE)
 SIZE = (480, 270)
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", VIEWS_OF_A_SCENARIO)
 def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view):
     share_experiments(monkeypatch)
     runs = 1 if view in ("dashboard", "arms") else 20

@@ -114,6 +114,8 @@ def _runs_in(scene: Scene) -> list[_RunKey]:
 
 def _suits_what_if(scene: Scene) -> bool:
     """A sweep varies a number already, so it has a what-if only if its page names one."""
+    if CHARTS[scene.view.chart].needs is ChartData.GRADES:  # No number would change it.
+        return False
     return bool(scene.view.what_if) or CHARTS[scene.view.chart].needs is not ChartData.SWEEP
 
 

@@ -1,5 +1,6 @@
 """A scene's plots for a web page, each in a shape for a phone and, if alone, one for a laptop."""
 
+import math
 from functools import cache, partial
 from html import escape
 from typing import Any, NamedTuple
@@ -90,6 +91,8 @@ class Plots:
         width, height = _SHAPES[shape]
         if is_arms and snapshot.view.detail == "formula":
             height += _HEIGHT_OF_FORMULA
+        if not is_arms and shape == "narrow":
+            height = max(height, math.ceil(self._drawings[pane].scrolled_height))
         size = QSizeF(width, height) * _EM
         theme = self._theme.reslotted(snapshot.view.policy_slots)
         parts = self._parts._replace(title=not is_arms)

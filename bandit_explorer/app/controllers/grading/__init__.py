@@ -1,0 +1,1 @@
+"""Grading a folder in the window, and opening a submission from its leaderboard."""

@@ -1,0 +1,135 @@
+"""The question that comes before a folder is graded: may its code run, and how?"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
+
+from bandit_explorer.base.limits import MAX_RUNS
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.experiments.check import why_not
+from bandit_explorer.experiments.grading import settings
+from bandit_explorer.experiments.grading.submissions import Contents
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.wording import counted
+from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, checkbox, embolden
+from bandit_explorer.widgets.editors.fields import NumberField
+from bandit_explorer.widgets.guard import guarded
+
+_RUNS = Number("Runs", "Each submission plays so many, on the same luck.", 1, MAX_RUNS, whole=True)
+_TIME_LIMIT = replace(settings.TIME_LIMIT, label="Time limit (s)", automatic="automatic")
+_WIDTH_IN_LINES = 28
+_NO_POLICY = 0
+_INK = QPalette.ColorRole.WindowText
+
+
+class GradeChoices(NamedTuple):
+    """What the lecturer has chosen. The first three are arguments of `grade_folder`."""
+
+    runs: int
+    time_limit: float | None = None
+    policy: int | None = None
+    hides_names: bool = False
+
+
+@guarded
+class GradeDialog(QDialog):
+    """Asks whether to run a folder's code. It shows no student's name, and Enter runs nothing.
+
+    Args:
+        parent: The main window.
+        scenario: What the submissions are to play.
+        folder: The folder to grade.
+        contents: What the folder holds.
+        hides_names: Whether "Hide the names" starts ticked.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        scenario: Scenario,
+        folder: Path,
+        contents: Contents,
+        hides_names: bool,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Grade a folder")
+        self.choices = GradeChoices(settings.usual_runs(scenario))
+        self.runs = NumberField(_RUNS, self._take_runs)
+        self.runs.display(self.choices.runs)
+        self.time_limit = NumberField(_TIME_LIMIT, self._take_time_limit)
+        self.time_limit.display(None)
+        self.policy = Dropdown()
+        self.policy.setAccessibleName("Should match")
+        self.policy.setToolTip("Every pull is checked against this policy's own choice.")
+        self.policy.offer(_policy_items(scenario), _NO_POLICY)
+        self.names = checkbox("&Hide the names on the leaderboard")
+        self.names.setChecked(hides_names)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.run_button = self.buttons.addButton(
+            "&Run the code", QDialogButtonBox.ButtonRole.AcceptRole
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self._lay_out(scenario, folder, contents)
+
+    def _lay_out(self, scenario: Scenario, folder: Path, contents: Contents) -> None:
+        submissions = counted(len(contents.submissions), "submission")
+        question = Note(_INK, f"Run the code of {submissions}, and grade it?")
+        embolden(question)
+        facts = [
+            str(folder),
+            f"Each plays this scenario: {counted(len(scenario.arms), 'arm')}, and "
+            f"{counted(scenario.horizon, 'round')}. Its policies are the references.",
+        ]
+        if contents.skipped:
+            skipped = counted(len(contents.skipped), "other file")
+            facts.append(f"Left out: {skipped}. Unpack any archive first.")
+        form = QFormLayout()
+        for field in (self.runs, self.time_limit):
+            form.addRow(field.label, field.editor)
+            form.addRow(field.message)
+        form.addRow("Should match", self.policy)
+        column = QVBoxLayout(self)
+        column.addWidget(question)
+        column.addWidget(Note(_INK, settings.NO_SANDBOX))
+        column.addWidget(Note(MUTED, "\n".join(facts)))
+        column.addLayout(form)
+        column.addWidget(self.names)
+        column.addWidget(self.buttons)
+        width = _WIDTH_IN_LINES * self.fontMetrics().height()
+        self.setMinimumWidth(width)
+        self.resize(width, column.totalHeightForWidth(width))
+
+    def _take_runs(self, runs: int) -> None:
+        self.choices = self.choices._replace(runs=runs)
+        self.runs.display(runs)
+
+    def _take_time_limit(self, seconds: float | None) -> None:
+        self.choices = self.choices._replace(time_limit=seconds)
+        self.time_limit.display(seconds)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in a field only takes its number. Running the code needs the button itself.
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def accept(self) -> None:
+        if self.runs.commit() and self.time_limit.commit():
+            policy = self.policy.currentData()
+            self.choices = self.choices._replace(
+                policy=None if policy == _NO_POLICY else policy, hides_names=self.names.isChecked()
+            )
+            super().accept()
+
+
+def _policy_items(scenario: Scenario) -> list[tuple[str, object]]:
+    """The policies against which a pull can be checked, with their numbers from 1."""
+    items: list[tuple[str, object]] = [("No policy: only rank the regret", _NO_POLICY)]
+    for position, policy in enumerate(scenario.policies):
+        if not why_not(policy, scenario.environment):
+            items.append((scenario.policy_labels[position], position + 1))
+    return items

@@ -1,0 +1,33 @@
+"""A copy of a class's code under neutral names, so that showing it does not name its author."""
+
+import os
+import re
+from pathlib import Path
+
+from bandit_explorer.base.storage import explaining
+from bandit_explorer.model.class_code.user_code import CodeFiles
+
+NAMELESS_CLASS = "Submission"
+
+_FILE_NAME = "submission.py"
+
+
+def write_nameless_copy(code: CodeFiles, class_name: str, folder: Path) -> Path:
+    """Copy a class's file and its helpers into an empty folder, and give the file's new path.
+
+    The class is renamed to `NAMELESS_CLASS` throughout. The helpers keep their names and their
+    places beside the file, since it imports them by those.
+    """
+    old_name = re.compile(rb"(?<![\w.])" + re.escape(class_name.encode()) + rb"(?![\w\x80-\xff])")
+    places = [Path(path).parent for path in (code.path, *code.layout.helpers)]
+    root = Path(os.path.commonpath(places))
+    copy = (folder / Path(code.path).relative_to(root)).with_name(_FILE_NAME)
+    texts = {
+        folder / Path(path).relative_to(root): text for path, text in code.layout.helpers.items()
+    }
+    texts[copy] = old_name.sub(NAMELESS_CLASS.encode(), code.source)
+    with explaining(folder):
+        for path, text in texts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text)
+    return copy

@@ -1,0 +1,92 @@
+"""From a gradebook to its leaderboard."""
+
+import builtins
+import math
+import re
+
+from bandit_explorer.base.cursor import end
+from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
+from bandit_explorer.presentation.view.leaderboard import Entry, Leaderboard, Score
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
+
+_LONGEST_LABEL = 200
+_ERROR_NAME = re.compile(r"\b[A-Z][A-Za-z]*Error\b")
+# The first of these phrases that an error's message has gives its note.
+_NOTES_BY_PHRASE = {
+    "of memory": "ran out of memory",
+    "not valid Python": "is not valid Python",
+    "defines no class": "has no policy",
+    "has no Python file": "has no policy",
+    "has several classes": "has several policies",
+    "but an arm is": "chose no valid arm",
+    "ModuleNotFoundError": "needs a missing module",
+    "ZeroDivisionError": "divided by zero",
+    "EOFError": "waited for typed input",
+    "SystemExit": "quit early",
+    "which crashed": "crashed Python",
+}
+
+
+def in_order(book: Gradebook) -> list[Grade]:
+    """The grades in the order of the leaderboard's entries.
+
+    Names order only the lines that look alike without them, so the order gives no name away.
+    """
+    return sorted(book, key=lambda grade: (grade.rank or math.inf, note_of(grade)))
+
+
+def leaderboard_of(book: Gradebook) -> Leaderboard:
+    scenario = book.scenario
+    references = [
+        Score(name=label[:_LONGEST_LABEL], regret=mean, se=_known(se))
+        for label, mean, se in book.references
+    ]
+    return Leaderboard(
+        runs=scenario.runs,
+        horizon=scenario.horizon,
+        matches=references[book.policy - 1].name if book.policy else "",
+        references=references,
+        entries=[_entry_of(grade) for grade in in_order(book)],
+    )
+
+
+def scene_of(book: Gradebook) -> Scene:
+    """The scene that shows a gradebook's leaderboard."""
+    view = ViewState(leaderboard=leaderboard_of(book)).laid_out(LeaderboardChart.key)
+    return Scene(book.scenario, end(book.scenario.horizon), view)
+
+
+def note_of(grade: Grade) -> str:
+    """What went wrong, if anything, in a few words. No word of it is the student's own."""
+    if grade.departure:
+        return f"wrong in round {grade.departure.round:,}"
+    if grade.status is Status.TIMEOUT:
+        return "ran out of time"
+    if grade.status is Status.OK:
+        return ""
+    for phrase, note in _NOTES_BY_PHRASE.items():
+        if phrase in grade.message:
+            return note
+    for name in _ERROR_NAME.findall(grade.message):
+        if hasattr(builtins, name):  # A student's own exception may bear their name.
+            return f"raised {name}"
+    return "stopped with an error" if grade.policy else "could not be read"
+
+
+def _entry_of(grade: Grade) -> Entry:
+    return Entry(
+        name=grade.submission,
+        regret=grade.regret_mean,
+        se=_known(grade.regret_se),
+        rank=grade.rank,
+        status=grade.status.value,
+        note=note_of(grade),
+        message=grade.message,
+    )
+
+
+def _known(error: float | None) -> float | None:
+    """A standard error; None for a single run, which has none."""
+    return None if error is None or math.isnan(error) else error

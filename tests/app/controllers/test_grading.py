@@ -1,0 +1,188 @@
+"""Grading a folder in the window, and going from its leaderboard to a submission and back."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPushButton, QWidget
+
+from bandit_explorer.experiments.grading import grader
+from bandit_explorer.io import figure_metadata
+from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation.charts.leaderboard.from_grades import scene_of
+from bandit_explorer.widgets.messages import Button
+from tests.support.leaderboards import LAB, gradebook_of, mixed_gradebook
+from tests.support.lecturer import answer, choose, click, dialogs, enter, pick, press
+from tests.support.submissions import UCB1, ucb1_that, write_folder
+
+FILES = {
+    "Ximena.py": UCB1.replace("Ucb", "XimenasUcb"),
+    "Oyelaran.py": ucb1_that("return 0", 2).replace("Ucb", "OyelaransUcb"),
+    "Thackeray.py": ucb1_that("raise ValueError('Thackeray was here')"),
+}
+NAMES = [Path(file).stem for file in FILES]
+
+
+def agree(dialog):
+    assert "no sandbox" in words_in(dialog)
+    assert not any(name in words_in(dialog) for name in NAMES)
+    enter(dialog.runs.editor, "3")
+    choose(dialog.policy, "UCB1")
+    click(dialog.run_button)
+
+
+def words_in(window):
+    """All that a window's widgets say or would say, whether or not they are on show."""
+    texts = [window.windowTitle()]
+    for widget in window.findChildren(QWidget):
+        texts += [widget.toolTip(), widget.accessibleName(), widget.accessibleDescription()]
+        if isinstance(widget, QLabel | QLineEdit | QAbstractButton):
+            texts.append(widget.text())
+        if isinstance(widget, QComboBox):
+            texts += [widget.itemText(row) for row in range(widget.count())]
+    return " ".join(texts)
+
+
+def point_of(user, is_wanted):
+    """The middle of the first line of the leaderboard whose entry is wanted."""
+    chart = user.window.regret.chart
+    lines = chart.drawing.chart.lines
+    number = next(at for at, line in enumerate(lines) if line.entry and is_wanted(line.entry))
+    return chart.places.columns.rect(number).center().toPoint()
+
+
+def open_line(user, status):
+    click(user.window.regret.chart, point_of(user, lambda entry: entry.status == status))
+    user.settle()
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = write_folder(tmp_path_factory.mktemp("class") / "lab", FILES)
+    return grader.grade_folder(LAB, folder, policy=1, runs=3)
+
+
+@pytest.fixture
+def graded(launch, book, monkeypatch):
+    """The user of a window on which the folder has been dropped. It is graded only once."""
+
+    def grade_folder(scenario, folder, progress, **choices):
+        assert (scenario, str(folder)) == (LAB, book.folder)
+        assert choices == {"policy": 1, "runs": 3, "time_limit": None}
+        return book
+
+    monkeypatch.setattr(grader, "grade_folder", grade_folder)
+    user = launch(LAB)
+    with dialogs(agree):
+        user.drop(book.folder)
+    return user
+
+
+def test_nothing_runs_unless_the_lecturer_agrees_and_cancel_stops_it(launch, tmp_path):
+    sign = tmp_path / "ran"
+    endless = ucb1_that(f"open({str(sign)!r}, 'w').close(); __import__('time').sleep(600)")
+    folder = write_folder(tmp_path / "lab", {"a.py": endless})
+    user = launch(LAB)
+    with dialogs(lambda dialog: press("Return", "Esc")):
+        user.drop(folder)
+    assert not sign.exists()
+
+    def cancel_once_running(progress):
+        timer = QTimer(progress, interval=10)
+        timer.timeout.connect(lambda: sign.exists() and progress.findChild(QPushButton).click())
+        timer.start()
+
+    with dialogs(agree, on_progress=cancel_once_running):
+        user.drop(folder)
+    assert sign.exists()
+    assert (user.window.grading.book, user.window.grading.bar) == (None, None)
+
+
+def test_a_click_opens_the_wrong_pull_and_esc_leads_back(graded):
+    session = graded.session
+    assert "≠ Oyelaran" in graded.read(graded.window.regret.chart)
+    open_line(graded, "departs")
+    theirs, right = sorted(session.snapshot.pair, key=lambda side: -side.policy)
+    assert theirs.scenario.policy_labels == ("UCB1", "Oyelaran")
+    assert (theirs.cursor.round, theirs.chosen, right.leader) == (2, 0, 1)
+    graded.press("L", "Esc")
+    assert (session.view.layout, session.scenario) == ("leaderboard", LAB)
+    assert session.history.count() == 0
+    assert not graded.window.isWindowModified()
+    open_line(graded, "ok")
+    assert graded.scenario.policy_labels[session.view.policy] == "Ximena"
+    click(graded.window.grading.bar.back)
+    assert session.view.layout == "leaderboard"
+
+
+def test_a_failed_submission_is_explained_and_not_run_again(graded):
+    def read(box):
+        said.append(box.text())
+        answer(Button.Ok)(box)
+
+    said = []
+    for _ in range(2):
+        with dialogs(read):
+            open_line(graded, "error")
+        graded.press("Shift+I")
+    assert "Thackeray was here" in said[0]
+    assert "raised ValueError" in said[1]
+    assert "Thackeray" not in said[1]
+    assert graded.scenario == LAB
+
+
+def test_hidden_names_are_nowhere_in_the_window(graded):
+    window, chart = graded.window, graded.window.regret.chart
+
+    def names_to_be_found():
+        snapshot = graded.session.snapshot
+        plots = [plot for plot in window.plot_layout.plots if plot.isVisible()]
+        metadata = figure_metadata.text_of(snapshot, snapshot.view.layout)
+        text = " ".join([words_in(window), metadata, *map(graded.read, plots)])
+        return {name for name in NAMES if name in text}
+
+    graded.hover(chart, point_of(graded, lambda entry: entry.status == "error"))
+    assert "Thackeray was here" in chart.toolTip().replace("\n", " ")
+    assert names_to_be_found() == set(NAMES)
+    graded.press("Shift+I")
+    assert names_to_be_found() == set()
+    graded.hover(chart, point_of(graded, lambda entry: entry.status == "error") + QPoint(1, 0))
+    assert names_to_be_found() == set()
+    graded.press("Shift+I")
+    open_line(graded, "departs")
+    choices = graded.session.snapshot.run.traces[1].choices.tolist()
+    assert names_to_be_found() == {"Oyelaran"}
+    graded.press("Shift+I")
+    assert graded.session.snapshot.run.traces[1].choices.tolist() == choices
+    assert names_to_be_found() == set()
+    graded.press("Ctrl+Z", "Ctrl+Z")
+    assert graded.session.view.layout == "leaderboard"
+    assert names_to_be_found() == set()
+
+
+def test_the_gradebook_and_the_reports_are_saved(graded, tmp_path):
+    bar = graded.window.grading.bar
+    with dialogs(pick(tmp_path / "grades.csv")):
+        click(bar.gradebook)
+    assert "Oyelaran,departs," in (tmp_path / "grades.csv").read_text(encoding="utf-8-sig")
+    with dialogs(pick(tmp_path)):
+        click(bar.reports)
+    assert {path.stem for path in (tmp_path / "lab-reports").iterdir()} == set(NAMES)
+
+
+def test_the_arrows_turn_the_sheets_of_a_large_class(launch):
+    user = launch(scene_of(gradebook_of(70)), halfway=False)
+    user.press("Right", "Right", "Right", "Right", "Left")
+    assert "31 to 60 of 70 submissions" in user.read(user.window.regret.chart)
+    assert user.window.grading.bar.sheets.currentText() == "31 to 60"
+
+
+def test_a_stored_leaderboard_runs_nothing_and_its_names_stay_hidden(launch):
+    user = launch(Lesson(pages=[Page.of(scene_of(mixed_gradebook()))] * 2), halfway=False)
+    assert "Ximena" in user.read(user.window.regret.chart)
+    open_line(user, "ok")
+    assert "keeps only numbers" in user.window.toast.text()
+    assert user.scenario == LAB
+    user.press("Shift+I", "PgDown")
+    assert user.window.lesson_player.place == 1
+    assert "Ximena" not in user.read(user.window.regret.chart)

@@ -1,0 +1,83 @@
+"""Each student's report has their own numbers, and names no one else."""
+
+import html
+import math
+import re
+from dataclasses import replace
+
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.cli import main
+from bandit_explorer.experiments.grading.gradebook import Grade, Status
+from tests.support.leaderboards import LAB, NAMES, gradebook, gradebook_of, mixed_gradebook
+from tests.support.submissions import UCB1, ucb1_that, write_folder
+
+
+def words(path):
+    markup = path.read_text(encoding="utf-8").partition("</style>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def test_a_report_names_its_student_as_text_and_no_one_else(tmp_path):
+    paths = be.save_reports(mixed_gradebook(), tmp_path / "reports")
+    assert sorted(paths) == sorted((tmp_path / "reports").iterdir())
+    for name, path in zip(NAMES, paths, strict=True):
+        text = path.read_text(encoding="utf-8")
+        assert [each for each in NAMES if html.escape(each) in text] == [name]
+        assert "<b>" not in text
+        assert "nowhere" not in text
+
+
+def test_an_error_in_a_classmates_file_does_not_name_them(tmp_path):
+    message = "In Lee.py, line 7, imported by Ann Lee.py and 7.py: NameError"
+    grades = [Grade(name, Status.ERROR, message=message) for name in ("Ann Lee", "Lee", "7")]
+    path, *_ = be.save_reports(gradebook(grades), tmp_path)
+    other = "[another submission].py"
+    assert f"In {other}, line 7, imported by Ann Lee.py and {other}: NameError" in words(path)
+
+
+def test_a_report_has_the_rank_the_references_and_the_quartiles(tmp_path):
+    book = gradebook_of(9)
+    regrets = sorted(grade.regret_mean for grade in book)
+    text = words(be.save_reports(book, tmp_path)[0])
+    assert f"Your rank is {regrets.index(book[0].regret_mean) + 1} of 9" in text
+    assert "UCB1 6.00 ± 0.50" in text
+    for name, place in (("lower quartile", 2), ("median", 4), ("upper quartile", 6)):
+        shown = re.search(rf"class's {name} ([\d.]+)", text)[1]
+        assert float(shown) == pytest.approx(regrets[place], rel=0.005)
+
+
+def test_a_small_class_has_no_quartiles(tmp_path):
+    assert "median" not in words(be.save_reports(gradebook_of(4), tmp_path)[0])
+
+
+def test_names_that_a_file_system_would_confuse_get_a_file_each(tmp_path):
+    names = ["ann", "Ann", "a:b", "a?b", "é" * 126, "é" * 125]
+    paths = be.save_reports(mixed_gradebook(names), tmp_path)
+    assert len({path.name.casefold() for path in paths}) == 6
+    assert all(
+        f"Report for {name} " in words(path) for name, path in zip(names, paths, strict=True)
+    )
+
+
+def test_reports_stay_out_of_the_graded_folder(tmp_path):
+    with pytest.raises(be.BanditError, match="keep the reports apart"):
+        be.save_reports(replace(mixed_gradebook(), folder=str(tmp_path)), tmp_path / "reports")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_command_writes_the_leaderboard_and_the_right_numbers(tmp_path, qapp, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sure = replace(LAB, arms=[be.Bernoulli(0), be.Bernoulli(1)])
+    be.save(sure, "lab.toml")
+    write_folder(tmp_path / "lab", {"Ximena.py": UCB1, "Oyelaran.py": ucb1_that("return 0", 4)})
+    command = ["grade", "lab.toml", "lab", "--policy", "1", "--reports", "reports"]
+    assert main([*command, "-o", "board.svg", "--no-names"]) == 0
+    be.save_figure(be.grade(sure, "lab", 1), "expected.svg", names=False)
+    assert (tmp_path / "board.svg").read_bytes() == (tmp_path / "expected.svg").read_bytes()
+    report = words(tmp_path / "reports" / "Oyelaran.html")
+    assert "In round 4 of run 1" in report
+    assert f"Arm 1 (0 in code) 1 0.000 {math.sqrt(2 * math.log(4)):.3f} you pulled this" in report
+    assert f"Arm 2 (1 in code) 2 1.000 {1 + math.sqrt(math.log(4)):.3f} right" in report
+    assert "and matches UCB1" in words(tmp_path / "reports" / "Ximena.html")
