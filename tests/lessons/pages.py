@@ -18,6 +18,7 @@ from bandit_explorer.presentation.charts.proofs.coverage import Coverage
 from bandit_explorer.presentation.charts.registry import chart_of, ghost_request, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 from tests.support.long_experiments import results_of
+from tests.support.shared_runs import sharing_runs
 
 lesson = cache(library.built_in)
 
@@ -72,7 +73,8 @@ def _computed(scene):
     _answer(request_for(scene.scenario, scene.view))
     with suppress(be.BanditError):  # A sweep may not suit the ghost.
         _answer(ghost_request(scene.scenario, scene.view))
-    return snapshot_of(scene, known=_RESULTS_BY_REQUEST)
+    with sharing_runs():
+        return snapshot_of(scene, known=_RESULTS_BY_REQUEST)
 
 
 def _snapshot(scene):

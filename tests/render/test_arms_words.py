@@ -1,7 +1,6 @@
 """The words of the arms view: they name each mark, suit a page, and never overlap."""
 
 import random
-from functools import cache
 
 import pytest
 from PySide6.QtCore import QSize
@@ -17,10 +16,10 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
 from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT
-from bandit_explorer.simulation.run import play
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_geometry import Geometry
 from tests.support.samples import EVERY_KIND, SYMMETRIC, alone, coins, gaussians, suiting
+from tests.support.shared_runs import shared_run
 
 COINS = coins(0.3, 0.75, 0.5)
 SCREENS = [QSize(1280, 720), QSize(1024, 768)]
@@ -44,16 +43,13 @@ def panes_on_page(snapshot, words, screen):
     ]
 
 
-played = cache(play)
-
-
 def moment_of(lesson, place, beats):
     """A page's snapshot and words. The arms need no experiment, so none is run."""
     scene = lesson.pages[place].scene(beats).viewed(notation=lesson.notation)
     if scene.view.game:
         snapshot = snapshot_of(scene)
     else:
-        snapshot = Snapshot(played(scene.scenario, scene.view.run), scene.cursor, scene.view)
+        snapshot = Snapshot(shared_run(scene.scenario, scene.view.run), scene.cursor, scene.view)
     return snapshot, Words.of(lesson, place, beats, snapshot)
 
 

@@ -17,6 +17,7 @@ from bandit_explorer.render.slide import panes_of
 from tests.render.painted_chart import PLACES, PaintedChart
 from tests.support.fuzzing import EFFORT, seeded
 from tests.support.samples import SYMMETRIC, alone, coins, gaussians
+from tests.support.shared_runs import sharing_runs
 
 # Fewer runs make curves rougher and error bars longer, and so harder to keep clear of.
 FEW_RUNS = 3
@@ -66,7 +67,8 @@ def test_built_in_pages(name):
         view = replace(scene.view, ghost=ghost)
         if scenario.horizon != scene.scenario.horizon:
             view = replace(view, ranges={})  # The page's own axes would not suit so short a run.
-        snapshot = snapshot_of(Scene(scenario, cursor, view), known=known)
+        with sharing_runs():
+            snapshot = snapshot_of(Scene(scenario, cursor, view), known=known)
         faults += [f"{title}, {fault}" for place in PLACES for fault in faults_in(snapshot, place)]
     assert known
     assert faults == []

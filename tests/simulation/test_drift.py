@@ -11,6 +11,8 @@ import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import scenario_file
 from bandit_explorer.lessons.lesson import Page
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.simulation.tape import Tape
 from tests.lessons.pages import Shown
 from tests.oracles import plain
 from tests.support.long_experiments import compare, standing
@@ -58,8 +60,19 @@ def means_of(arms, horizon, run=1):
     return trace_of(be.Uniform(), arms, horizon, run=run).means_in(np.arange(1, horizon + 1))
 
 
+def means_on_tape(arms, horizon):
+    """The same means, without the cost of playing a long run."""
+    tape = Tape(Environment(tuple(arms), horizon), seed=0, run=1)
+    return tape.means.at(np.arange(1, horizon + 1))
+
+
+def test_a_run_has_the_means_of_its_tape():
+    arms = [be.Gaussian(3, drift=0.2), be.Bernoulli(1, drift=0.3), be.Beta(0, 5, drift=7)]
+    assert (means_of(arms, 100) == means_on_tape(arms, 100)).all()
+
+
 def test_the_steps_are_independent_and_normal_with_the_stated_deviation():
-    means = means_of([be.Gaussian(3, drift=0.2)] * 2, 70_000)  # past one block of the walk
+    means = means_on_tape([be.Gaussian(3, drift=0.2)] * 2, 70_000)  # past one block of the walk
     steps = np.diff(means, axis=0) / 0.2
     assert means[0].tolist() == [3, 3]
     assert stats.kstest(steps.ravel(), "norm").pvalue > 0.001
@@ -68,7 +81,7 @@ def test_the_steps_are_independent_and_normal_with_the_stated_deviation():
 
 
 def test_a_reflected_mean_spreads_evenly_over_its_range():
-    means = means_of([be.Bernoulli(1, drift=0.3), be.Beta(0, 5, drift=7)], 20_000)[50::25]
+    means = means_on_tape([be.Bernoulli(1, drift=0.3), be.Beta(0, 5, drift=7)], 20_000)[50::25]
     assert stats.kstest(means.ravel(), "uniform").pvalue > 0.001
 
 

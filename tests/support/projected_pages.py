@@ -9,7 +9,7 @@ import os
 import sys
 import tempfile
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -22,17 +22,16 @@ from bandit_explorer.app.jobs import experiment_worker
 from bandit_explorer.app.window import Window
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
-from bandit_explorer.presentation import compute
 from bandit_explorer.presentation.charts.registry import request_for
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.slide import panes_of
-from bandit_explorer.simulation.run import play
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
 from tests.support.lecturer import activate, finish_easing, press
+from tests.support.shared_runs import sharing_runs
 from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 _LONG_HORIZON = 1000
@@ -57,17 +56,11 @@ def settle(window):
     wait_until(lambda: all(request in worker.ready for request in worker._requests_ahead))
 
 
-@lru_cache(maxsize=4)
-def fresh_run(scenario, number):
-    """A run that owes nothing to the window. The screens of a page share it."""
-    return play(scenario, number)
-
-
 def own_drawing(window, size):
     """The page as a deck draws it, from the lesson alone but for experiments and a game's luck."""
     session, (arms, _, chart) = window.session, window.plot_layout.plots
     known = {key: ready.value for key, ready in session.coordinator.experiment_worker.known.items()}
-    with patch.object(compute, "play", lambda scenario, number, *_: fresh_run(scenario, number)):
+    with sharing_runs():  # The window plays its own, so these owe nothing to it.
         snapshot, words = printed(*session.bookmark, known=known)
     if session.game:
         snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
