@@ -1,25 +1,43 @@
 """All that a student is told in order to work out one round by hand."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.latex_text import escaped
-from bandit_explorer.model.policy_base.explanation import ExplainContext, ties_of
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
+from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle, ties_of
+from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 # A parameter with one of these keys is not mentioned while it is unset. It then has no effect, or
 # the policy's own givens state its value.
-_UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls")
+_UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls", "alpha")
 # The defaults of these give the plain rule.
 _UNSAID_IF_USUAL = ("gamma", "implicit", "first_pulls", "per_context")
 _MOST_DECIMALS = 12
 _LEAST_MARGIN = 2  # The chosen arm leads by at least so many units of the last printed decimal.
+# A round is clear cut if it passes these. The first three are in units of the last usual decimal.
+_CLEAR_LEAD = 20  # of the highest index
+_CLEAR_ESTIMATE_LEAD = 10
+_CLEAR_MARGIN = 5  # of any number that a student is given
+_CLEAR_SHARE_OF_BONUS = 0.02  # The highest index also leads by this share of its own bonus.
+_DRAW_DECIMALS = 3  # A draw or a chance has at least so many, however large the rewards are.
+# A student with a calculator needs each hint wherever its key appears in the rule.
+_HINTS = {
+    "log(": "Here log is the natural logarithm, ln.",
+    r"\ln^{+}": "Here ln⁺ x is the larger of ln x and 0.",
+    "p ln(p/q)": "Take 0 ln 0 as 0.",
+    r"\max \{ q": "Solve for each q, by trial if need be; two decimals settle the choice.",
+    r"\hat{\theta}": "The index's first term is the table's estimate.",
+    r"\text{total}": "The index's first term is the table's estimate.",
+}
 
 
 def tuning(snapshot: Snapshot) -> str:
@@ -35,6 +53,8 @@ def tuning(snapshot: Snapshot) -> str:
         is_shown_as_formula = key == "index"
         if is_shown_as_formula or is_unset or is_usual or key in policy.idle_fields(environment):
             continue
+        if value is None and isinstance(parameter, Number) and parameter.reveals_mean:
+            continue  # Its automatic value comes from the true means.
         parts.append(parameter.describe(automatic.get(key) if value is None else value))
     horizon = "n" if snapshot.view.notation == "book" else "T"
     parts += [f"K = {environment.arm_count}", f"{horizon} = {environment.horizon}"]
@@ -56,6 +76,63 @@ class Exercise:
 
     snapshot: Snapshot
     round: int
+
+    @cached_property
+    def moment(self) -> Snapshot:
+        """The snapshot at the round's choice."""
+        return self.snapshot.at(Cursor(self.round))
+
+    @cached_property
+    def answer(self) -> int:
+        """The position of the arm that is pulled."""
+        return self.moment.chosen
+
+    @property
+    def answer_name(self) -> str:
+        return self._context.name()
+
+    @cached_property
+    def greedy(self) -> int:
+        """The position of the arm with the best estimate, once every arm has one."""
+        return int(self.moment.state.estimates.argmax())
+
+    @property
+    def turns_on_bonus(self) -> bool:
+        """Whether the arm that is pulled is not the one with the best estimate."""
+        return self.answer != self.greedy
+
+    @property
+    def is_clear_cut(self) -> bool:
+        """Whether every arm has finite numbers, and neither they nor any draw are near a tie."""
+        if not self._follows_scores:
+            return False
+        state = self.moment.state
+        if not (np.isfinite(state.estimates).all() and np.isfinite(state.indices).all()):
+            return False
+        unit = 10.0**-self.snapshot.decimals
+        if _lead(state.estimates) < _CLEAR_ESTIMATE_LEAD * unit:
+            return False
+        style = self.snapshot.trace.index_style
+        if style.on_axis and style is not IndexStyle.ESTIMATE:
+            bonus = abs(state.indices[self.answer] - state.estimates[self.answer])
+            if _lead(state.indices) < max(_CLEAR_LEAD * unit, _CLEAR_SHARE_OF_BONUS * bonus):
+                return False
+        least_margin = _CLEAR_MARGIN * min(unit, 10.0**-_DRAW_DECIMALS)
+        margin = self.snapshot.trace.policy.margin(self._context)
+        return margin >= least_margin and not self._tie_break()
+
+    @property
+    def reason(self) -> str:
+        """The sentence that says why the arm is pulled."""
+        # With this chart and no quiz, the sentence is the policy's own.
+        view = replace(self.snapshot.view.without_quiz(), chart="regret")
+        return sentence(replace(self.moment, view=view)).replace("\N{NO-BREAK SPACE}", " ")
+
+    @property
+    def hints(self) -> str:
+        """What the rule's signs mean on a calculator, in plain text."""
+        rule = f"{tuning(self.snapshot)} {index_in_latex(self.snapshot)} {self.givens}"
+        return " ".join(hint for sign, hint in _HINTS.items() if sign in rule)
 
     @cached_property
     def decimals(self) -> int:
@@ -103,14 +180,14 @@ class Exercise:
             yield rf"\[ {formula}. \]"
         else:
             yield f"{opening} {escaped(self.snapshot.trace.policy.summary)}"
-        yield escaped(self.givens)
+        yield escaped(f"{self.givens} {self.hints}".strip())
         yield "The table shows the arms before each choice."
         yield f"Complete round {self.round}: which arm is pulled?"
         yield r"\par\medskip"
 
-    @cached_property
+    @property
     def _context(self) -> ExplainContext:
-        return self.snapshot.at(Cursor(self.round)).context
+        return self.moment.context
 
     @property
     def _follows_scores(self) -> bool:
@@ -129,3 +206,9 @@ class Exercise:
             return ""
         place = tied.index(self._context.chosen) + 1
         return f"If arms tie, the tie-break picks number {place} of them, counted from the top."
+
+
+def _lead(values: Floats) -> float:
+    """How far the highest value lies above the next. It is 0 in a tie."""
+    second, first = np.sort(values)[-2:].tolist()
+    return float(first - second)

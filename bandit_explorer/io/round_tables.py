@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.io import round_cells
 from bandit_explorer.io.exercise import Exercise, index_in_latex, tuning
 from bandit_explorer.io.latex_text import escaped
-from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
+from bandit_explorer.io.round_cells import Numeral, in_latex
+from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.round import Round
-from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation, tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _COLUMNS = ("round", "arm", "name", "pulls", "estimate", "bonus", "index", "pulled", "reward")
 _GIVEN_COLUMNS = 5  # So many come before those that an exercise leaves blank.
-_LEAST_CHANCE_DECIMALS = 3
-_LEAST_COUNT_DIGITS = 5  # A discounted count of pulls is no whole number.
 
 
 def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
@@ -73,7 +71,8 @@ def _context_line(snapshot: Snapshot, round: int, decimals: int) -> str:
         words.append(escaped(context.label_of(int(context_rows[0]))))
     if context.has_features:
         vector = snapshot.trace.contexts_in(rounds)[0]
-        words.append(f"({', '.join(_number(value, decimals) for value in vector)})")
+        numbers = [in_latex(Numeral(fixed(value, decimals))) for value in vector]
+        words.append(f"({', '.join(numbers)})")
     return f"context: {' '.join(words)}"
 
 
@@ -89,7 +88,7 @@ def tabular(
         answers: Whether that question is filled in, with the reason below the table.
     """
     decimals = snapshot.decimals
-    worked_columns = _worked_columns(snapshot, exercise=exercise)
+    worked_columns = [*round_cells.worked_columns(snapshot, exercise=exercise), "reward"]
     if exercise:
         question = Exercise(snapshot, rounds[-1])
         decimals = question.decimals
@@ -113,64 +112,20 @@ def tabular(
         for arm in range(len(snapshot.scenario.arms)):
             cells = _given_cells(moment, arm, decimals)
             for column in worked_columns:
-                cells.append("" if is_asked else _worked_cell(moment, column, arm, decimals))
+                cell = "" if is_asked else round_cells.worked_cell(moment, column, arm, decimals)
+                cells.append(in_latex(cell))
             yield " & ".join(cells) + r" \\"
     yield r"\end{tabular}"
     if exercise and answers:
-        # With this chart and no quiz, the sentence is the policy's own.
-        view = replace(snapshot.view.without_quiz(), chart="regret")
-        plain = replace(snapshot, view=view, cursor=Cursor(rounds[-1]))
-        yield r"\par\medskip\noindent " + escaped(sentence(plain).replace("\xa0", " "))
-
-
-def _worked_columns(snapshot: Snapshot, *, exercise: bool) -> list[str]:
-    """The headings of the columns that follow from the pulls and the estimates."""
-    style = snapshot.trace.index_style
-    if style is IndexStyle.BONUS:
-        return ["bonus", "index", "reward"]
-    if style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
-        score = "sample" if style is IndexStyle.SAMPLE else "index"
-        return ["posterior", score, "reward"] if exercise else [score, "reward"]
-    if isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery):
-        return ["chance", "reward"]
-    return ["index", "reward"]
+        yield r"\par\medskip\noindent " + escaped(question.reason)
 
 
 def _given_cells(moment: Snapshot, arm: int, decimals: int) -> list[str]:
     """The round, and an arm's name, pulls and estimate. The pulls are those that still count."""
     round = str(moment.cursor.round) if arm == 0 else ""
-    count = float(moment.counted_pulls[arm])
-    digits = max(decimals + 2, _LEAST_COUNT_DIGITS)
-    pulls = f"{count:.0f}" if count.is_integer() else f"{count:.{digits}g}"
     name = escaped(moment.scenario.arm_labels[arm])
-    return [round, name, pulls, _number(moment.state.estimates[arm], decimals)]
-
-
-def _worked_cell(moment: Snapshot, column: str, arm: int, decimals: int) -> str:
-    """An arm's cell in one of the `_worked_columns`. `arm` counts from 0."""
-    state = moment.state
-    if column == "reward":
-        if arm != moment.chosen:
-            return ""
-        return _number(state.reward, 0 if state.reward.is_integer() else decimals)
-    if column == "posterior":
-        if moment.trace.owed(state.pulls)[arm]:
-            return "--"
-        with np.errstate(divide="ignore", invalid="ignore"):  # Another arm may have no pull.
-            posterior = moment.trace.policy.posterior(moment.context.stats)
-        assert posterior is not None
-        return f"${posterior.latex(arm, decimals)}$"
-    if column == "bonus":
-        return _number(state.optimism[arm], decimals)
-    if column == "chance":
-        return _number(state.indices[arm], max(decimals, _LEAST_CHANCE_DECIMALS))
-    return _number(state.indices[arm], decimals)
-
-
-def _number(value: float, decimals: int) -> str:
-    if np.isnan(value):
-        return "--"
-    return f"${fixed(value, decimals)}$".replace("−", "-").replace("∞", r"\infty")
+    pulls = round_cells.pulls_text(moment, arm, decimals)
+    return [round, name, pulls, in_latex(round_cells.estimate_cell(moment, arm, decimals))]
 
 
 def _bonuses(snapshot: Snapshot, state: Round) -> Floats:

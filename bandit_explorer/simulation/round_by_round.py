@@ -59,6 +59,15 @@ class RoundByRoundEngine(OneRunEngine):
             report(self._done)
         return Trace(self._policy, self._tape, self._choices, self._checkpoints)
 
+    def play_opening(self, rounds: int) -> Trace:
+        """Play only the first so many rounds. The trace means nothing in any later round."""
+        try:
+            self._play_rounds(rounds)
+        except NoScore as error:
+            raise error.in_run(self._tape.run) from None
+        self._choices[self._done :] = 0
+        return Trace(self._policy, self._tape, self._choices, self._checkpoints)
+
     def _step(self, report: Report) -> None:
         self._play_rounds(_ROUNDS_PER_STEP)
 

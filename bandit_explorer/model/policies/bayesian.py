@@ -269,3 +269,16 @@ class BayesUcb(_Bayesian, looks_ahead=True):
 
     def row(self, context: ExplainContext) -> Row:
         return context.state.indices
+
+    def why_no_exercises(self, environment: Environment) -> str:
+        if self._is_beta(self.problem(environment)):
+            return "a calculator cannot find the quantile of a Beta posterior"
+        return ""
+
+    def givens(self, context: ExplainContext) -> str:
+        if self._is_beta(context.problem):
+            return super().givens(context)
+        standard = NormalPosterior(np.zeros((1, 1)), np.ones((1, 1)))
+        quantile = context.fine(standard.quantile(context.stats.time_term).item())
+        said = f"The standard normal quantile at 1 − 1/{context.state.round} is {quantile}."
+        return f"{super().givens(context)} {said}"

@@ -8,6 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.imed import MinimumDivergence
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
@@ -76,6 +77,9 @@ class Dmed(MinimumDivergence):
             latex=rf"{working.latex} {sign} \ln t = <level>",
             numbers={**working.numbers, "level": steady(math.log(context.state.round))},
         )
+
+    def why_no_exercises(self, environment: Environment) -> str:
+        return "its queue, which a student would have to be told, gives the answer away"
 
     def givens(self, context: ExplainContext) -> str:
         queue = context.stats.state["queue"][0]

@@ -129,6 +129,11 @@ class EpsilonRule(Policy):
         chances = epsilon / count + np.where(is_best, (1 - epsilon) / is_best.sum(), 0)
         return [percent(chance) for chance in chances]
 
+    def why_no_exercises(self, environment: Environment) -> str:
+        if self.epsilon == 0:
+            return "it has no bonus and ε is 0, so the answer is always the best estimate"
+        return ""
+
     def given_draws(self, context: ExplainContext) -> str:
         if self.epsilon == 0:
             return ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -38,6 +39,9 @@ class FollowTheLeader(ActionValues, looks_ahead=True):
     def row(self, context: ExplainContext) -> Row:
         estimates = context.state.estimates
         return np.asarray(np.fmax.reduce(estimates) - estimates)
+
+    def why_no_exercises(self, environment: Environment) -> str:
+        return "it has no bonus, so the answer is always the arm with the best estimate"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         return self.estimate_formula(context, arm)

@@ -57,6 +57,11 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
         """Whether its regret is known to grow slower than any power of T on such arms."""
         return environment.all_are(Gaussian)
 
+    def why_no_exercises(self, environment: Environment) -> str:
+        if environment.all_are(Gaussian):
+            return ""
+        return "the sds that it is told would give away the means, unless all arms are Gaussian"
+
     def givens(self, context: ExplainContext) -> str:
         deviations = context.in_order(np.array(context.problem.known))
         return f"The arms' sds are {deviations}, and f(t) = {DEFAULT_F}."

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -122,6 +123,10 @@ class Explaining(Rule):
         return None
 
     # These let a student work a round out in a printed exercise.
+
+    def why_no_exercises(self, environment: Environment) -> str:
+        """Why a problem set cannot be made on the policy, as a clause; empty if one can."""
+        return "" if self.has_index else "it has no bonus, and no index to work out"
 
     def givens(self, context: ExplainContext) -> str:
         """What a student needs besides pulls and estimates to work out a round, in plain text."""

@@ -15,7 +15,7 @@ from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatis
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
 
-_LONGEST_NAME = 24
+LONGEST_NAME = 24
 _MOST_NAMES = 3  # More arms than this are counted, and not named.
 _REAL_DECIMALS = 11  # Numbers that agree to so many decimals differ only by rounding.
 _FINE_DECIMALS = 3
@@ -125,7 +125,7 @@ class ExplainContext:
     def name(self, arm: int | None = None) -> str:
         """An arm's name, cut short if it is long. By default it is the chosen arm's."""
         name = self.labels[self.chosen if arm is None else arm]
-        return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
     def names(self, arms: Iterable[int]) -> str:
         """Some arms in words, such as "A, B and C" or "5 arms"."""

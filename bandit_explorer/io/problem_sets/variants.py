@@ -1,0 +1,240 @@
+"""The search for rounds that make good exercises, and the choice of a varied set among them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_EXERCISE_ARMS, MAX_VARIANTS
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.progress import Progress, ignore_progress
+from bandit_explorer.io import round_cells
+from bandit_explorer.io.exercise import Exercise
+from bandit_explorer.model.policy_base.explanation import LONGEST_NAME
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.simulation.round_by_round import RoundByRoundEngine
+from bandit_explorer.simulation.run import Run
+from bandit_explorer.simulation.tape import Tape
+
+VARIANTS = Number("Variants", "How many different exercises.", 1, MAX_VARIANTS, whole=True, step=1)
+
+# It is not all of them, or a student could rule out the arm with the best estimate.
+_SHARE_ON_THE_BONUS = 0.6
+_MOST_SHARE_OF_ONE_ANSWER = 0.75
+# The search goes in stages. Each plays new runs, further than the stage before.
+_ROUNDS_PER_ARM_BY_STAGE = (12, 12, 24, 24, 48, 96, 192, 384)
+_MOST_ROUNDS_PLAYED = 2000
+_RUNS_PER_STAGE = 24
+_ROUNDS_TRIED_PER_STAGE = 480
+_HORIZONS_PER_STAGE = 2 * 10**6  # A run's record is as long as the horizon, so long runs are few.
+_SHUFFLES = 20
+
+
+class Variant(NamedTuple):
+    """One exercise of a problem set, as `exercises` returns it. Everything counts from 1.
+
+    Attributes:
+        variant: Its number on the sheet and in the key.
+        run: The run of the scenario that it is taken from.
+        round: The round that it asks about.
+        answer: The arm that is pulled.
+        greedy: The arm with the best estimate. If that is another, the answer turns on the bonus.
+    """
+
+    variant: int
+    run: int
+    round: int
+    answer: int
+    greedy: int
+
+
+def listed(exercises: Sequence[Exercise]) -> list[Variant]:
+    """What a lecturer needs to know of each exercise of a set."""
+    return [
+        Variant(number, each.snapshot.run.number, each.round, each.answer + 1, each.greedy + 1)
+        for number, each in enumerate(exercises, 1)
+    ]
+
+
+def choose(
+    scenario: Scenario,
+    policy: int,
+    count: int,
+    notation: str = "short",
+    progress: Progress = ignore_progress,
+) -> list[Exercise]:
+    """So many different exercises, in the order of the sheet. The scenario's seed fixes them.
+
+    Args:
+        scenario: Its runs supply the exercises.
+        policy: The position of the policy that they are about.
+        count: How many are wanted.
+        notation: The symbols of the formulas.
+        progress: It is told the share of the longest search that is done.
+    """
+    _check_suitable(scenario, policy)
+    label = scenario.policy_labels[policy]
+    alone = replace(scenario, policies=[scenario.policies[policy]], sweep=None)
+    alone = _with_distinct_short_names(alone)
+    view = ViewState(notation=notation, means_hidden=True)
+    generator = np.random.default_rng(scenario.seed)
+    found: dict[tuple[object, ...], Exercise] = {}
+    chosen: list[Exercise] = []
+    for stage in range(len(_ROUNDS_PER_ARM_BY_STAGE)):
+        for exercise in _tried_in(stage, alone, view, generator):
+            progress(stage / len(_ROUNDS_PER_ARM_BY_STAGE))
+            if exercise.is_clear_cut:
+                found.setdefault(_printed_numbers(exercise), exercise)
+        chosen = _varied(list(found.values()), count, generator)
+        if len(chosen) == count and _is_even(chosen, len(scenario.arms)):
+            break
+    if len(chosen) < count or _is_one_sided(chosen):
+        raise BanditError(_shortage(list(found.values()), count, label))
+    return _shuffled(chosen, generator)
+
+
+def _check_suitable(scenario: Scenario, policy: int) -> None:
+    if len(scenario.arms) > MAX_EXERCISE_ARMS:
+        raise BanditError(
+            f"An exercise by hand may have at most {MAX_EXERCISE_ARMS} arms, "
+            f"and this scenario has {len(scenario.arms)}"
+        )
+    reasons = [_why_not(scenario, each) for each in range(len(scenario.policies))]
+    if not reasons[policy]:
+        return
+    remedy = "choose another policy, such as a UCB"
+    if "" in reasons:
+        other = reasons.index("")
+        remedy = f"try policy {other + 1}, {scenario.policy_labels[other]}"
+    label = scenario.policy_labels[policy]
+    raise BanditError(f"{label} gives no exercises: {reasons[policy]}; {remedy}")
+
+
+def _why_not(scenario: Scenario, position: int) -> str:
+    policy = scenario.policies[position]
+    if policy.is_user_class:
+        return "it is a Python class, whose rule cannot be printed"
+    return policy.why_no_exercises(scenario.environment)
+
+
+def _with_distinct_short_names(scenario: Scenario) -> Scenario:
+    """The scenario, with its arms numbered if their names are alike once they are cut short."""
+    starts = {label[: LONGEST_NAME - 1] for label in scenario.arm_labels}
+    if len(starts) == len(scenario.arms):
+        return scenario
+    named = enumerate(zip(scenario.arms, scenario.arm_labels, strict=True), 1)
+    arms = [replace(arm, name=f"({k}) {label[:LONGEST_NAME]}") for k, (arm, label) in named]
+    return replace(scenario, arms=arms)
+
+
+def _tried_in(
+    stage: int, scenario: Scenario, view: ViewState, generator: np.random.Generator
+) -> Iterator[Exercise]:
+    """Some rounds, picked at random, of each run that belongs to a stage of the search."""
+    (policy,) = scenario.policies
+    reach = _ROUNDS_PER_ARM_BY_STAGE[stage] * len(scenario.arms)
+    last_round = min(reach, _MOST_ROUNDS_PLAYED, scenario.horizon)
+    run_count = min(max(_HORIZONS_PER_STAGE // scenario.horizon, 1), _RUNS_PER_STAGE)
+    for number in range(stage * run_count + 1, (stage + 1) * run_count + 1):
+        tape = Tape(scenario.environment, scenario.seed, number)
+        trace = RoundByRoundEngine(policy, tape).play_opening(last_round)
+        run = Run(scenario, tape, (trace,))
+        rounds = 1 + generator.permutation(last_round)[: _ROUNDS_TRIED_PER_STAGE // run_count]
+        for round in rounds.tolist():
+            yield Exercise(Snapshot(run, Cursor(round), view), round)
+
+
+def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
+    """Each arm's pulls and estimate as they are printed. No two variants have the same."""
+    moment = exercise.moment
+    decimals = exercise.decimals
+    return tuple(
+        (round_cells.pulls_text(moment, k, decimals), round_cells.estimate_cell(moment, k, decimals))
+        for k in range(len(moment.scenario.arms))
+    )
+
+
+def _varied(found: list[Exercise], count: int, generator: np.random.Generator) -> list[Exercise]:
+    """Up to `count` exercises, spread over the answers and then over the runs.
+
+    There are fewer if that many cannot be had with at least half of them on the bonus.
+    """
+    found = [found[position] for position in generator.permutation(len(found))]
+    on_bonus = [each for each in found if each.turns_on_bonus]
+    plain = [each for each in found if not each.turns_on_bonus]
+    wanted_on_bonus = max(round(_SHARE_ON_THE_BONUS * count), math.ceil(count / 2))
+    plain_count = min(count - min(wanted_on_bonus, len(on_bonus)), len(on_bonus), len(plain))
+    answers: Counter[int] = Counter()
+    runs: Counter[int] = Counter()
+    chosen = []
+    # The plain ones go first. They tend to share the best arm, which the others then make up for.
+    for left, wanted in ((plain, plain_count), (on_bonus, count - plain_count)):
+        for _ in range(min(wanted, len(left))):
+            uses = [(answers[each.answer], runs[each.snapshot.run.number]) for each in left]
+            least_used = left.pop(uses.index(min(uses)))
+            answers[least_used.answer] += 1
+            runs[least_used.snapshot.run.number] += 1
+            chosen.append(least_used)
+    return chosen
+
+
+def _commonest_count(chosen: list[Exercise]) -> int:
+    """How many of the exercises have the commonest answer."""
+    return max(Counter(each.answer for each in chosen).values())
+
+
+def _is_even(chosen: list[Exercise], arm_count: int) -> bool:
+    """Whether the answers are spread well enough to end the search: as if over up to four arms."""
+    return _commonest_count(chosen) <= math.ceil(len(chosen) / min(arm_count, 4))
+
+
+def _is_one_sided(chosen: list[Exercise]) -> bool:
+    """Whether a student would do well by giving one answer throughout."""
+    return _commonest_count(chosen) > max(_MOST_SHARE_OF_ONE_ANSWER * len(chosen), 1)
+
+
+def _shortage(found: list[Exercise], count: int, label: str) -> str:
+    """The reason why the exercises that were found do not make a set."""
+    on_bonus = sum(each.turns_on_bonus for each in found)
+    most = min(len(found), 2 * on_bonus)
+    remedy = "try closer means, noisier arms or a longer horizon"
+    if not found:
+        return f"No round of {label} was found with all arms tried and no near tie; {remedy}"
+    if on_bonus == 0:
+        return (
+            f"{label} pulled the arm with the best estimate in every clear round that was tried, "
+            "so no exercise would turn on a bonus; give it a larger one, or choose another policy"
+        )
+    if most < count:
+        return (
+            f"This scenario gives only {most} different exercises on {label}, not {count}, with "
+            f"no near tie and half of them on the bonus; ask for fewer, or {remedy}"
+        )
+    return (
+        f"Nearly all of {count} exercises on {label} would have the same answer; "
+        f"ask for fewer, or {remedy}"
+    )
+
+
+def _shuffled(chosen: list[Exercise], generator: np.random.Generator) -> list[Exercise]:
+    """The exercises in a random order, and if possible in one whose answers show no pattern."""
+    for _ in range(_SHUFFLES):
+        chosen = [chosen[position] for position in generator.permutation(len(chosen))]
+        if not _has_pattern([each.answer for each in chosen]):
+            break
+    return chosen
+
+
+def _has_pattern(answers: list[int]) -> bool:
+    """Whether the answers only rise, only fall, or go round in a cycle."""
+    if answers in (sorted(answers), sorted(answers, reverse=True)):
+        return True
+    periods = range(1, len(answers) - 1)
+    return any(answers[period:] == answers[:-period] for period in periods)
