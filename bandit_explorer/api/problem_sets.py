@@ -1,8 +1,7 @@
 """The public function that prints a problem set. Qt is loaded only for a PDF."""
 
 from bandit_explorer.api import display, notices
-from bandit_explorer.api.arguments import check_path, checked, scenario_before_path
-from bandit_explorer.api.arguments import check_flag
+from bandit_explorer.api.arguments import check_flag, check_path, checked, scenario_before_path
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
@@ -23,7 +22,7 @@ def exercises(
     *,
     variants: int,
     key: PathLike | None = None,
-    policy: int | str = 1,
+    policy: int = 1,
     one_per_page: bool = False,
     notation: str = "short",
     progress: Progress | None = None,

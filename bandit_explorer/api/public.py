@@ -7,6 +7,7 @@ from bandit_explorer.api.figures import Figure, figure, save_figure
 from bandit_explorer.api.files import load, save
 from bandit_explorer.api.grading import grade
 from bandit_explorer.api.notices import AssumptionWarning
+from bandit_explorer.api.problem_sets import exercises
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.api.window import show
 from bandit_explorer.base.errors import BanditError
@@ -15,6 +16,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.io.problem_sets.variants import Variant
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.empirical import Empirical
@@ -103,10 +105,12 @@ __all__ = [
     "UcbHoeffding",
     "UcbKnownVariance",
     "Uniform",
+    "Variant",
     "__version__",
     "bounds",
     "check",
     "compare",
+    "exercises",
     "figure",
     "grade",
     "import_table",

@@ -40,6 +40,6 @@ MAX_GIF_PIXELS = 400 * 10**6  # over all its frames
 MAX_FILM_FRAME = (3840, 2160)  # no frame of a GIF or an MP4 has more pixels
 MAX_TEX_ROWS = 3000
 MAX_VARIANTS = 200  # of a problem set
-MAX_EXERCISE_ARMS = 20  # of a problem set, so that a worked variant fits a page
+MAX_EXERCISE_ARMS = 30  # of a problem set, so that a variant fits a page
 MIN_FIGURE_SIDE = 100
 MAX_FIGURE_SIDE = 10_000

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bandit_explorer.cli import actions, flags, grade_command, import_command
+from bandit_explorer.cli import actions, exercises_command, flags, grade_command, import_command
 
 
 class Command(NamedTuple):
@@ -35,6 +35,11 @@ COMMANDS = {
         grade_command.grade_options,
         grade_command.grade,
         notes=grade_command.NOTES,
+    ),
+    "exercises": Command(
+        "print different exercises on one sheet, with a worked key",
+        exercises_command.exercises_options,
+        exercises_command.print_exercises,
     ),
     "import": Command(
         "make a scenario from a table of rewards, or a lesson from a PDF",

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.latex_text import escaped
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
@@ -27,14 +27,16 @@ _LEAST_MARGIN = 2  # The chosen arm leads by at least so many units of the last 
 _CLEAR_LEAD = 20  # of the highest index
 _CLEAR_ESTIMATE_LEAD = 10
 _CLEAR_MARGIN = 5  # of any number that a student is given
-_CLEAR_SHARE_OF_BONUS = 0.02  # The highest index also leads by this share of its own bonus.
+_CLEAR_SHARE_OF_BONUS = 0.03  # The highest index also leads by this share of its own bonus.
 _DRAW_DECIMALS = 3  # A draw or a chance has at least so many, however large the rewards are.
 # A student with a calculator needs each hint wherever its key appears in the rule.
 _HINTS = {
     "log(": "Here log is the natural logarithm, ln.",
-    r"\ln^{+}": "Here ln⁺ x is the larger of ln x and 0.",
+    r"\log": "Here log is the natural logarithm, ln.",
+    "log(t)^2": "Also, log(t)^2 is (ln t)².",
+    "^{+}": "A logarithm of x with a raised + is the larger of ln x and 0.",
     "p ln(p/q)": "Take 0 ln 0 as 0.",
-    r"\max \{ q": "Solve for each q, by trial if need be; two decimals settle the choice.",
+    r"\max \{ q": "Solve for each q, by trial if need be.",
     r"\hat{\theta}": "The index's first term is the table's estimate.",
     r"\text{total}": "The index's first term is the table's estimate.",
 }
@@ -50,7 +52,7 @@ def tuning(snapshot: Snapshot) -> str:
     for key, (parameter, value) in settings.items():
         is_unset = key in _UNSAID_IF_UNSET and value in (None, ())
         is_usual = key in _UNSAID_IF_USUAL and value == getattr(type(policy), key, None)
-        is_shown_as_formula = key == "index"
+        is_shown_as_formula = key in ("index", "union") and isinstance(policy, OptimisticPolicy)
         if is_shown_as_formula or is_unset or is_usual or key in policy.idle_fields(environment):
             continue
         if value is None and isinstance(parameter, Number) and parameter.reveals_mean:
@@ -114,8 +116,10 @@ class Exercise:
             return False
         style = self.snapshot.trace.index_style
         if style.on_axis and style is not IndexStyle.ESTIMATE:
-            bonus = abs(state.indices[self.answer] - state.estimates[self.answer])
-            if _lead(state.indices) < max(_CLEAR_LEAD * unit, _CLEAR_SHARE_OF_BONUS * bonus):
+            bonuses = np.abs(state.indices - state.estimates)
+            least_lead = max(_CLEAR_LEAD * unit, _CLEAR_SHARE_OF_BONUS * bonuses[self.answer])
+            # No arm has a bonus while f(t) is below 1, where the printed formula has no value.
+            if _lead(state.indices) < least_lead or not bonuses.any():
                 return False
         least_margin = _CLEAR_MARGIN * min(unit, 10.0**-_DRAW_DECIMALS)
         margin = self.snapshot.trace.policy.margin(self._context)
@@ -132,7 +136,8 @@ class Exercise:
     def hints(self) -> str:
         """What the rule's signs mean on a calculator, in plain text."""
         rule = f"{tuning(self.snapshot)} {index_in_latex(self.snapshot)} {self.givens}"
-        return " ".join(hint for sign, hint in _HINTS.items() if sign in rule)
+        hints = [hint for sign, hint in _HINTS.items() if sign in rule]
+        return " ".join(dict.fromkeys(hints))
 
     @cached_property
     def decimals(self) -> int:

@@ -2,12 +2,8 @@
 
 import csv
 import re
-from itertools import accumulate
-from math import exp, inf, log, sqrt
-from statistics import NormalDist
 
 import pytest
-from scipy.special import betaincinv
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
@@ -17,81 +13,26 @@ from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import play
+from tests.oracles.by_hand import NUMBER, SOLVERS, Printed, plain_words
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
-NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 COINS, NOISY = coins(0.4, 0.5, 0.45), gaussians(1000, 1010, 1005, sd=300)
 
 
-class Sheet:
+class Sheet(Printed):
     """The printed words, and the pulls and estimates of the round that is asked."""
 
     def __init__(self, snapshot, round, **options):
         self.latex = "\n".join(round_tables.tabular(snapshot, [round], exercise=True, **options))
         words = self.latex.partition(r"\begin{tabular}")[0]
-        self.words = re.sub(r"\\ensuremath|[\\{}]", "", words)
+        self.words = plain_words(words)
         lines = (line for line in self.latex.splitlines() if " & {Arm" in line)
         self.rows = [line.removesuffix(r"\\").split("&") for line in lines]
         self.pulls = [float(row[2]) for row in self.rows]
         self.estimates = [float(row[3].strip("$ ").replace("--", "nan")) for row in self.rows]
         self.round = int(self.after("Complete round"))
 
-    def all_after(self, words):
-        listed = re.search(rf"{words} ({NUMBER}(?:, {NUMBER})*)", self.words)[1]
-        return [float(number) for number in listed.split(", ")]
 
-    def after(self, words):
-        return self.all_after(words)[0]
-
-    def highest(self, values):
-        tied = [arm for arm, value in enumerate(values, 1) if value == max(values)]
-        return tied[0] if len(tied) == 1 else tied[int(self.after("picks number")) - 1]
-
-    def drawn_by(self, exponents):
-        weights = [exp(each - max(exponents)) for each in exponents]
-        draw = self.after("the draw is") * sum(weights)
-        return 1 + sum(end < draw for end in accumulate(weights[:-1]))
-
-
-def epsilon_greedy(sheet):
-    if sheet.after("coin shows") < sheet.after("which is now"):
-        return int(sheet.after("would be Arm"))
-    return sheet.highest(sheet.estimates)
-
-
-def bayes_ucb(sheet):
-    chance = 1 - 1 / sheet.round
-    if "normal" in sheet.words:
-        return by_bonus(sheet, sheet.after("sigma =") * NormalDist().inv_cdf(chance))
-    a, b = map(float, re.search(r"Beta\((\S+) \+ wins, (\S+) ", sheet.words).groups())
-    counts = zip(sheet.all_after("wins are"), sheet.pulls, strict=True)
-    return sheet.highest([betaincinv(a + wins, b + n - wins, chance) for wins, n in counts])
-
-
-def by_bonus(sheet, of_one_pull):
-    arms = zip(sheet.estimates, sheet.pulls, strict=True)
-    return sheet.highest([mean + of_one_pull / sqrt(n) if n else inf for mean, n in arms])
-
-
-SOLVERS = {
-    "thompson": lambda sheet: sheet.highest(sheet.all_after("posteriors are")),
-    "bayes-ucb": bayes_ucb,
-    "epsilon-greedy": epsilon_greedy,
-    "follow-the-leader": lambda sheet: sheet.highest(sheet.estimates),
-    "uniform": lambda sheet: sheet.drawn_by([0] * len(sheet.rows)),
-    "gradient": lambda sheet: sheet.drawn_by(sheet.all_after("H are")),
-    "softmax": lambda sheet: sheet.drawn_by([m / sheet.after("tau =") for m in sheet.estimates]),
-    "exp3": lambda sheet: sheet.drawn_by(
-        [-sheet.after("with eta =") * loss for loss in sheet.all_after("L are")]
-    ),
-    "ucb1": lambda sheet: by_bonus(sheet, sqrt(2 * log(sheet.round))),
-    "sw-ucb": lambda sheet: by_bonus(
-        sheet, sheet.after("sigma =") * sqrt(2 * log(min(sheet.round, sheet.after("w ="))))
-    ),
-    "d-ucb": lambda sheet: by_bonus(
-        sheet, 2 * sheet.after("sigma =") * sqrt(2 * log(sum(sheet.pulls)))
-    ),
-}
 ON_ANY_ARMS = [
     *(be.Thompson(), be.BayesUcb(), be.EpsilonGreedy(), be.EpsilonGreedy(0.3, initial=1)),
     *(be.Uniform(), be.Softmax(0.01), be.Softmax(50), be.Gradient(), be.Exp3()),

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from bandit_explorer.io.round_cells import Cell
 
+_MOST_ROOMY_ROWS = 16
+
 
 class Heading(NamedTuple):
     """A line in bold, with a remark at the right margin."""
@@ -33,6 +35,11 @@ class Table(NamedTuple):
 
     rows: Sequence[Sequence[Cell]]
     worked_count: int
+
+    @property
+    def is_long(self) -> bool:
+        """Whether its rows must be set closer, to fit a page."""
+        return len(self.rows) > _MOST_ROOMY_ROWS
 
 
 class Blank(NamedTuple):

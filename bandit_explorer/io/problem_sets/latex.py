@@ -71,6 +71,8 @@ def _table_lines(table: Table) -> Iterator[str]:
     headings, *rows = [list(map(in_latex, row)) for row in table.rows]
     for column in range(len(headings) - table.worked_count, len(headings)):
         headings[column] = f"{_WRITING_ROOM}[r]{headings[column]}"
+    if table.is_long:
+        yield r"\renewcommand{\arraystretch}{1}"
     yield rf"\begin{{tabular}}{{|l|{'r|' * (len(headings) - 1)}}}\hline"
     for row in (headings, *rows):
         yield " & ".join(row) + r" \\ \hline"

@@ -25,6 +25,8 @@ from bandit_explorer.presentation.view.context_words import context_phrase
 _CODE_LENGTH = 4
 _ANSWERS_PER_PARAGRAPH = 20
 _MOST_ARMS_WORKED = 4  # With more, the key works out only the arm pulled and the greedy arm.
+_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+_TASK = "A table shows the arms before the round's choice. Fill in any empty cells."
 _ROUNDING = "The key works with unrounded numbers, so a calculator's last digit may differ."
 
 
@@ -32,7 +34,8 @@ def sheet(exercises: Sequence[Exercise], *, one_per_page: bool) -> Document:
     """What the students get. With `one_per_page`, each page stands by itself."""
     title = f"Exercises: {_subject(exercises)}"
     shared = _shared_givens(exercises)
-    opening = [Heading(title, _code(exercises)), Blank("Name:"), *_rule(exercises[0], shared)]
+    rule = _rule(exercises[0], shared)
+    opening = [Heading(title, _code(exercises)), Blank("Name:"), *rule, Paragraph(_TASK)]
     questions = [
         [
             *_situation(number, exercise, shared),
@@ -55,10 +58,10 @@ def key(exercises: Sequence[Exercise]) -> Document:
         opening.append(Paragraph(f"Warning: {sentence}"))
     solutions = [
         [
-            *_situation(number, exercise, shared, f"run {exercise.snapshot.run.number}"),
+            *_situation(number, exercise, shared, f"Answer: {exercise.answer_name}"),
             _table(exercise, is_filled=True),
             *_workings(exercise),
-            Paragraph(f"Answer: {exercise.answer_name}. {exercise.reason}"),
+            Paragraph(f"{exercise.reason} (Run {exercise.snapshot.run.number}.)"),
         ]
         for number, exercise in enumerate(exercises, 1)
     ]
@@ -96,8 +99,8 @@ def _rule(exercise: Exercise, shared_givens: str) -> list[Block]:
         blocks.append(Working("index:", formula))
     else:
         blocks.append(Paragraph(f"{tuning(snapshot)}. {snapshot.trace.policy.summary}"))
-    sentences = [shared_givens, exercise.hints, "A table shows the arms before the round's choice."]
-    blocks.append(Paragraph(" ".join(filter(None, sentences))))
+    if notes := f"{shared_givens} {exercise.hints}".strip():
+        blocks.append(Paragraph(notes))
     return blocks
 
 
@@ -111,9 +114,9 @@ def _situation(
     blocks: list[Block] = [Heading(f"Variant {number}: round {symbol}{exercise.round}", remark)]
     givens = exercise.givens.removeprefix(shared_givens).strip()
     if moment.trace.policy.uses_context and moment.scenario.context:
-        givens = f"The context is: {context_phrase(moment)}. {givens}".strip()
+        givens = f"These numbers are for the context {context_phrase(moment)}. {givens}".strip()
     if givens:
-        blocks.append(Paragraph(givens))
+        blocks.append(Paragraph(givens.replace(" = ", _UNBROKEN_EQUALS)))
     return blocks
 
 

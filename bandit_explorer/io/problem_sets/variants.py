@@ -1,5 +1,6 @@
 """The search for rounds that make good exercises, and the choice of a varied set among them."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,11 +29,12 @@ VARIANTS = Number("Variants", "How many different exercises.", 1, MAX_VARIANTS, 
 # It is not all of them, or a student could rule out the arm with the best estimate.
 _SHARE_ON_THE_BONUS = 0.6
 _MOST_SHARE_OF_ONE_ANSWER = 0.75
-# The search goes in stages. Each plays new runs, further than the stage before.
-_ROUNDS_PER_ARM_BY_STAGE = (12, 12, 24, 24, 48, 96, 192, 384)
+# The search goes in stages. Each plays so many new runs, for so many rounds an arm.
+_STAGES = ((6, 12), (12, 12), (24, 12), (24, 24), (24, 24), (24, 48), (24, 96), (24, 384))
+_STAGES_FOR_EVENNESS = 2  # So many more are spent on a set whose answers are not quite even.
+_FEW_ARMS = 4
 _MOST_ROUNDS_PLAYED = 2000
-_RUNS_PER_STAGE = 24
-_ROUNDS_TRIED_PER_STAGE = 480
+_ROUNDS_TRIED_PER_RUN = 20
 _HORIZONS_PER_STAGE = 2 * 10**6  # A run's record is as long as the horizon, so long runs are few.
 _SHUFFLES = 20
 
@@ -86,18 +88,17 @@ def choose(
     view = ViewState(notation=notation, means_hidden=True)
     generator = np.random.default_rng(scenario.seed)
     found: dict[tuple[object, ...], Exercise] = {}
-    chosen: list[Exercise] = []
-    for stage in range(len(_ROUNDS_PER_ARM_BY_STAGE)):
-        for exercise in _tried_in(stage, alone, view, generator):
-            progress(stage / len(_ROUNDS_PER_ARM_BY_STAGE))
+    run_numbers = itertools.count(1)
+    for stage in range(len(_STAGES)):
+        for exercise in _tried_in(stage, run_numbers, alone, view, generator):
+            progress(stage / len(_STAGES))
             if exercise.is_clear_cut:
                 found.setdefault(_printed_numbers(exercise), exercise)
         chosen = _varied(list(found.values()), count, generator)
-        if len(chosen) == count and _is_even(chosen, len(scenario.arms)):
-            break
-    if len(chosen) < count or _is_one_sided(chosen):
-        raise BanditError(_shortage(list(found.values()), count, label))
-    return _shuffled(chosen, generator)
+        is_complete = len(chosen) == count and not _is_one_sided(chosen)
+        if is_complete and (stage >= _STAGES_FOR_EVENNESS or _is_even(chosen)):
+            return _shuffled(chosen, generator)
+    raise BanditError(_shortage(list(found.values()), count, label))
 
 
 def _check_suitable(scenario: Scenario, policy: int) -> None:
@@ -135,20 +136,27 @@ def _with_distinct_short_names(scenario: Scenario) -> Scenario:
 
 
 def _tried_in(
-    stage: int, scenario: Scenario, view: ViewState, generator: np.random.Generator
+    stage: int,
+    run_numbers: Iterator[int],
+    scenario: Scenario,
+    view: ViewState,
+    generator: np.random.Generator,
 ) -> Iterator[Exercise]:
-    """Some rounds, picked at random, of each run that belongs to a stage of the search."""
+    """Some rounds, picked at random, of the next runs, for a stage of the search."""
     (policy,) = scenario.policies
-    reach = _ROUNDS_PER_ARM_BY_STAGE[stage] * len(scenario.arms)
-    last_round = min(reach, _MOST_ROUNDS_PLAYED, scenario.horizon)
-    run_count = min(max(_HORIZONS_PER_STAGE // scenario.horizon, 1), _RUNS_PER_STAGE)
-    for number in range(stage * run_count + 1, (stage + 1) * run_count + 1):
+    usual_runs, rounds_per_arm = _STAGES[stage]
+    last_round = min(rounds_per_arm * len(scenario.arms), _MOST_ROUNDS_PLAYED, scenario.horizon)
+    # In the very first rounds the arms have equal bonuses, which leaves nothing to work out.
+    first_round = min(2 * len(scenario.arms), last_round // 2) + 1
+    run_count = min(max(_HORIZONS_PER_STAGE // scenario.horizon, 1), usual_runs)
+    tries = _ROUNDS_TRIED_PER_RUN * usual_runs // run_count
+    for number in itertools.islice(run_numbers, run_count):
         tape = Tape(scenario.environment, scenario.seed, number)
         trace = RoundByRoundEngine(policy, tape).play_opening(last_round)
-        run = Run(scenario, tape, (trace,))
-        rounds = 1 + generator.permutation(last_round)[: _ROUNDS_TRIED_PER_STAGE // run_count]
-        for round in rounds.tolist():
-            yield Exercise(Snapshot(run, Cursor(round), view), round)
+        snapshot = Snapshot(Run(scenario, tape, (trace,)), Cursor(1), view)
+        rounds = generator.permutation(np.arange(first_round, last_round + 1))
+        for round in rounds[:tries].tolist():
+            yield Exercise(snapshot, round)
 
 
 def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
@@ -156,7 +164,10 @@ def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
     moment = exercise.moment
     decimals = exercise.decimals
     return tuple(
-        (round_cells.pulls_text(moment, k, decimals), round_cells.estimate_cell(moment, k, decimals))
+        (
+            round_cells.pulls_text(moment, k, decimals),
+            round_cells.estimate_cell(moment, k, decimals),
+        )
         for k in range(len(moment.scenario.arms))
     )
 
@@ -174,8 +185,10 @@ def _varied(found: list[Exercise], count: int, generator: np.random.Generator) -
     answers: Counter[int] = Counter()
     runs: Counter[int] = Counter()
     chosen = []
-    # The plain ones go first. They tend to share the best arm, which the others then make up for.
-    for left, wanted in ((plain, plain_count), (on_bonus, count - plain_count)):
+    # The group with fewer different answers goes first, so that the other can make up for it.
+    groups = [(plain, plain_count), (on_bonus, count - plain_count)]
+    groups.sort(key=lambda group: len({each.answer for each in group[0]}))
+    for left, wanted in groups:
         for _ in range(min(wanted, len(left))):
             uses = [(answers[each.answer], runs[each.snapshot.run.number]) for each in left]
             least_used = left.pop(uses.index(min(uses)))
@@ -190,9 +203,10 @@ def _commonest_count(chosen: list[Exercise]) -> int:
     return max(Counter(each.answer for each in chosen).values())
 
 
-def _is_even(chosen: list[Exercise], arm_count: int) -> bool:
-    """Whether the answers are spread well enough to end the search: as if over up to four arms."""
-    return _commonest_count(chosen) <= math.ceil(len(chosen) / min(arm_count, 4))
+def _is_even(chosen: list[Exercise]) -> bool:
+    """Whether no answer is commoner than its even share among the arms, or among a few of many."""
+    arm_count = min(len(chosen[0].snapshot.scenario.arms), _FEW_ARMS)
+    return _commonest_count(chosen) <= math.ceil(len(chosen) / arm_count)
 
 
 def _is_one_sided(chosen: list[Exercise]) -> bool:

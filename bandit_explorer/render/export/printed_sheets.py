@@ -34,6 +34,7 @@ _WIDTH = PAGE.width() - 2 * _MARGIN
 _EM = 42
 _LINE = 58
 _ROW = 70
+_CLOSE_ROW = 56
 _CELL_PADDING = 26
 _WRITING_ROOM = 360
 _BLANK_LENGTH = 700
@@ -123,7 +124,7 @@ def _box_of(block: Block) -> _Box:
         case Working():
             return _working_box(block)
         case Table(rows):
-            return _Box(_ROW * len(rows), partial(_draw_table, block))
+            return _Box(_row_height(block) * len(rows), partial(_draw_table, block))
         case Blank():
             return _Box(_ROW + _BLOCK_GAP, partial(_draw_blank, block))
 
@@ -161,17 +162,22 @@ def _working_box(working: Working) -> _Box:
     return _Box(above_axis + below_axis, draw)
 
 
+def _row_height(table: Table) -> int:
+    return _CLOSE_ROW if table.is_long else _ROW
+
+
 def _draw_table(table: Table, painter: Painter, top: float) -> None:
+    row_height = _row_height(table)
     widths = [max(map(_cell_width, cells)) for cells in zip(*table.rows, strict=True)]
     for column in range(len(widths) - table.worked_count, len(widths)):
         widths[column] = max(widths[column], _WRITING_ROOM)
     widths[0] -= max(sum(widths) - _WIDTH, 0)  # Only the names can shrink.
-    bottom = top + _ROW * len(table.rows)
+    bottom = top + row_height * len(table.rows)
     left: float = _MARGIN
     painter.line(QLineF(left, top, left, bottom), _INK, _RULE_WEIGHT)
     for column, width in enumerate(widths):
         for number, row in enumerate(table.rows):
-            y = top + (number + 0.5) * _ROW
+            y = top + (number + 0.5) * row_height
             if column == 0:
                 room = width - 2 * _CELL_PADDING + 1
                 painter.text(left + _CELL_PADDING, y, str(row[0]), _INK, room=room, least=0.6)
@@ -180,7 +186,7 @@ def _draw_table(table: Table, painter: Painter, top: float) -> None:
         left += width
         painter.line(QLineF(left, top, left, bottom), _INK, _RULE_WEIGHT)
     for number in range(len(table.rows) + 1):
-        painter.rule(_MARGIN, left, top + number * _ROW, _INK, _RULE_WEIGHT)
+        painter.rule(_MARGIN, left, top + number * row_height, _INK, _RULE_WEIGHT)
 
 
 def _cell_width(cell: Cell) -> float:
