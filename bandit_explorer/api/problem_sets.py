@@ -1,11 +1,13 @@
 """The public function that prints a problem set. Qt is loaded only for a PDF."""
 
+from functools import partial
+
 from bandit_explorer.api import display, notices
 from bandit_explorer.api.arguments import check_flag, check_path, checked, scenario_before_path
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io.problem_sets import files, latex, sheets
+from bandit_explorer.io.problem_sets import files, sheets
 from bandit_explorer.io.problem_sets.blocks import Document
 from bandit_explorer.io.problem_sets.variants import VARIANTS, Variant, choose, listed
 from bandit_explorer.model.scenario import Scenario
@@ -53,13 +55,11 @@ def exercises(
     documents = {path: sheets.sheet(chosen, one_per_page=one_per_page)}
     if key is not None:
         documents[key] = sheets.key(chosen)
-    files.write({name: _encoded(each, name, report) for name, each in documents.items()})
+    files.write(documents, partial(_as_pdf, progress=report))
     return listed(chosen)
 
 
-def _encoded(document: Document, path: PathLike, progress: Progress) -> bytes:
-    if files.format_of(path) == "tex":
-        return latex.encode(document)
+def _as_pdf(document: Document, progress: Progress) -> bytes:
     with display.drawing():
         from bandit_explorer.render.export import printed_sheets
 

@@ -1,12 +1,14 @@
 """The two files of a problem set: their names, and writing both or neither."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, check_writable, drafting
+from bandit_explorer.io.problem_sets import latex
+from bandit_explorer.io.problem_sets.blocks import Document
 
 FORMATS = ("pdf", "tex")
 
@@ -30,8 +32,13 @@ def check(paths: Sequence[PathLike]) -> None:
         raise BanditError(problem, file=os.fspath(paths[-1]))
 
 
-def write(contents: Mapping[PathLike, bytes]) -> None:
-    """Write some files. No old one is replaced until all the new ones have been drafted."""
+def write(documents: Mapping[PathLike, Document], as_pdf: Callable[[Document], bytes]) -> None:
+    """Write documents in the formats of their paths. No file is replaced until all are drafted.
+
+    `as_pdf` gives the bytes of a PDF, which takes Qt.
+    """
+    encoders = {"pdf": as_pdf, "tex": latex.encode}
+    contents = {path: encoders[format_of(path)](each) for path, each in documents.items()}
     with ExitStack() as drafts:
         for path, data in contents.items():
             drafts.enter_context(drafting(path)).write_bytes(data)
