@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.export.settings import CUSTOM, PAGE_FORMATS, ExportSettings
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
@@ -93,7 +93,11 @@ class Choices(QWidget):
         self.unusual = Note(CAUTION)
         tip = "Put the further options back to the usual."
         self.reset_button = link_button("Reset these", tip, self._reset)
-        self.fold = Fold("More options", _column(folded, self._bounds_heading, self.bounds))
+        tip = "Different exercises on the selected policy, on one sheet and with a worked key."
+        self.problem_set_button = link_button("Make a problem set…", tip)
+        self.problem_set_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        folded_parts = _column(self.problem_set_button, folded, self._bounds_heading, self.bounds)
+        self.fold = Fold("More options", folded_parts)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, self.fontMetrics().averageCharWidth(), 0)
         for part in (main, self.summary, self.fold, self.unusual):
@@ -190,6 +194,8 @@ class Choices(QWidget):
             field.set_visible(matters[key])
         self._bounds_heading.setVisible(matters["bounds"])
         self.bounds.setVisible(matters["bounds"])
+        # Its preview could show a round that the class has yet to play or to predict.
+        self.problem_set_button.setVisible(self._has_plot and not self._snapshot.has_activity)
         unusual = self._unusual_choices(matters)
         self.unusual.say("\n".join(unusual))
         self.reset_button.setVisible(bool(unusual))

@@ -11,6 +11,7 @@ from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.export import destination, writing
 from bandit_explorer.app.export.dialog import ExportDialog
+from bandit_explorer.app.export.problem_set_dialog import ProblemSetDialog
 from bandit_explorer.app.export.settings import NOTES, PAGE_FORMATS, SLIDE, ExportSettings
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
@@ -270,6 +271,19 @@ class ExportCommands(QObject):
             saved = f"{next(numbered_files.numbered(path, frames)).name} and the rest"
         self.said.emit(f"Saved {saved} in {path.parent}", _SAVED_TOAST_LENGTHS * INTERVALS.toast_ms)
         return True
+
+    def make_problem_set(self, parent: QWidget) -> bool:
+        """Offer a problem set on the selected policy. Return whether one was saved."""
+        folder = destination.usual_folder(self._last_path, self._documents.path)
+        dialog = ProblemSetDialog(parent, self.snapshot(), folder)
+        dialog.exec()
+        saved = dialog.saved
+        messages.dismiss(dialog)
+        if saved:
+            sheet, key = saved
+            news = f"Saved {sheet.name} and {key.name} in {sheet.parent}"
+            self.said.emit(news, _SAVED_TOAST_LENGTHS * INTERVALS.toast_ms)
+        return bool(saved)
 
     def _remember(self, settings: ExportSettings) -> None:
         """Remember the settings, less what the screen imposed and the lecturer did not choose."""

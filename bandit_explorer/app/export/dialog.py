@@ -69,6 +69,8 @@ class Exporter(Protocol):
 
     def proposed_path(self, settings: ExportSettings) -> Path: ...
 
+    def make_problem_set(self, parent: QWidget) -> bool: ...
+
     def copy_as(self, parent: QWidget, settings: ExportSettings) -> bool: ...
 
     def save_as(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool: ...
@@ -115,6 +117,7 @@ class ExportDialog(QDialog):
         self._lay_out(buttons)
 
         self.choices.changed.connect(self._on_chosen)
+        self.choices.problem_set_button.clicked.connect(self._make_problem_set)
         self.frame.valueChanged.connect(self._show_preview)
         self.destination.format_typed.connect(self._take_format)
         self.destination.name.textEdited.connect(self._show_refusal)
@@ -246,6 +249,10 @@ class ExportDialog(QDialog):
         if self._is_unfinished:
             return "The experiment is unfinished. This has its results so far."
         return ""
+
+    def _make_problem_set(self) -> None:
+        if self._exporter.make_problem_set(self):
+            self.accept()
 
     def _copy(self) -> None:
         if self.choices.commit() and self._exporter.copy_as(self, self.settings):

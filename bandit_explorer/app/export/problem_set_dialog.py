@@ -67,8 +67,8 @@ class ProblemSetDialog(QDialog):
         self.preview.setFixedSize(QSize(width, height))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.save_button.setDefault(True)
         self._lay_out(buttons)
+        self.save_button.setDefault(True)
 
         # The search may show its progress, which it must not do inside a field's own handler.
         self._search_timer = QTimer(self, singleShot=True, interval=0)
@@ -94,6 +94,8 @@ class ProblemSetDialog(QDialog):
         grid.addWidget(buttons, 1, 0, 1, 2)
 
     def _choose(self, key: str, value: Any) -> None:
+        if value == getattr(self._settings, key):  # A field commits again when it loses the focus.
+            return
         self._settings = replace(self._settings, **{key: value})
         self.form.display(self._settings)
         self._search_timer.start()
@@ -105,6 +107,7 @@ class ProblemSetDialog(QDialog):
             self._exercises = []
             self.refusal.say("")
             run_with_progress(self, "Looking for good rounds…", self._find_exercises)
+            self.activateWindow()  # A progress dialog may have taken the keyboard.
         self.save_button.setEnabled(bool(self._exercises or not self.refusal.text()))
         if not self._exercises:
             self.summary.say("")

@@ -31,7 +31,7 @@ _SHARE_ON_THE_BONUS = 0.6
 _MOST_SHARE_OF_ONE_ANSWER = 0.75
 # The search goes in stages. Each plays so many new runs, for so many rounds an arm.
 _STAGES = ((6, 12), (12, 12), (24, 12), (24, 24), (24, 24), (24, 48), (24, 96), (24, 384))
-_STAGES_FOR_EVENNESS = 2  # So many more are spent on a set whose answers are not quite even.
+_STAGES_FOR_EVENNESS = 2  # So many more are spent on a set that is not quite even.
 _FEW_ARMS = 4
 _MOST_ROUNDS_PLAYED = 2000
 _ROUNDS_TRIED_PER_RUN = 20
@@ -146,8 +146,9 @@ def _tried_in(
     (policy,) = scenario.policies
     usual_runs, rounds_per_arm = _STAGES[stage]
     last_round = min(rounds_per_arm * len(scenario.arms), _MOST_ROUNDS_PLAYED, scenario.horizon)
-    # In the very first rounds the arms have equal bonuses, which leaves nothing to work out.
-    first_round = min(2 * len(scenario.arms), last_round // 2) + 1
+    # Just after the first pulls the arms have equal bonuses, which leaves nothing to work out.
+    initial_pulls = policy.initial_pulls(policy.problem(scenario.environment))
+    first_round = min(2 * initial_pulls, last_round // 2) + 1
     run_count = min(max(_HORIZONS_PER_STAGE // scenario.horizon, 1), usual_runs)
     tries = _ROUNDS_TRIED_PER_RUN * usual_runs // run_count
     for number in itertools.islice(run_numbers, run_count):
@@ -204,7 +205,13 @@ def _commonest_count(chosen: list[Exercise]) -> int:
 
 
 def _is_even(chosen: list[Exercise]) -> bool:
-    """Whether no answer is commoner than its even share among the arms, or among a few of many."""
+    """Whether the set is as mixed as it need be.
+
+    No answer is commoner than its even share among the arms, or among a few of many. Unless there
+    is only one exercise, some answer is the arm with the best estimate.
+    """
+    if len(chosen) > 1 and all(each.turns_on_bonus for each in chosen):
+        return False
     arm_count = min(len(chosen[0].snapshot.scenario.arms), _FEW_ARMS)
     return _commonest_count(chosen) <= math.ceil(len(chosen) / arm_count)
 
