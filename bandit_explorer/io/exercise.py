@@ -38,7 +38,7 @@ _HINTS = {
     "p ln(p/q)": "Take 0 ln 0 as 0.",
     r"\max \{ q": "Solve for each q, by trial if need be.",
     r"\hat{\theta}": "The index's first term is the table's estimate.",
-    r"\text{total}": "The index's first term is the table's estimate.",
+    r"\mathrm{total}": "The index's first term is the table's estimate.",
 }
 
 

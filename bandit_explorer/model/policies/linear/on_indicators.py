@@ -61,7 +61,7 @@ class OnArms(_OnIndicators):
     """The regression on plain arms. The engines keep all that it needs, so it has no state."""
 
     symbols = Symbols(
-        estimate=r"\text{total} / (\lambda + N)",
+        estimate=r"\mathrm{total} / (\lambda + N)",
         squared_width=r"(\lambda + N)^{-1}",
         sample=r"\tilde{\theta}_k",
     )
@@ -94,9 +94,9 @@ class OnRows(_OnIndicators):
     """The regression on rows that have no features. It counts each row's pulls apart."""
 
     symbols = Symbols(
-        estimate=r"\text{total}_{\text{row}} / (\lambda + N_{\text{row}})",
-        squared_width=r"(\lambda + N_{\text{row}})^{-1}",
-        sample=r"\tilde{\theta}_{k, \text{row}}",
+        estimate=r"\mathrm{total}_{\mathrm{row}} / (\lambda + N_{\mathrm{row}})",
+        squared_width=r"(\lambda + N_{\mathrm{row}})^{-1}",
+        sample=r"\tilde{\theta}_{k, \mathrm{row}}",
     )
 
     row_count: int
