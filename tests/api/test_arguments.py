@@ -40,7 +40,7 @@ ODD = [
 
 # Users are given these, and do not make them.
 RESULTS = {"BoundRow", "Comparison", "Departure", "Figure", "Round", "Standing", "Summary"}
-RESULTS |= {"SweepResult", "Trace", "BanditError", "AssumptionWarning", "__version__"}
+RESULTS |= {"SweepResult", "Trace", "Variant", "BanditError", "AssumptionWarning", "__version__"}
 CALLS = {name: getattr(be, name) for name in be.__all__ if name not in RESULTS}
 CALLS["Trace.at"] = be.simulate(SMALL)[0].at
 
@@ -59,6 +59,7 @@ GOOD = {
     "check": {"scenario": SMALL, "candidate": First, "runs": 1},
     "compare": {"scenario": SMALL, "runs": 2},
     "sweep": {"scenario": SMALL, "vary": "gap", "values": [0.1], "runs": 2},
+    "exercises": {"scenario": alone(be.Ucb1(), SMALL.arms, 12), "path": "out.tex", "variants": 1},
     "figure": {"scenario": SMALL, **DRAWN},
     "save_figure": {"scenario": SMALL, "path": "out.png", **DRAWN},
     "save_deck": {"lesson": "lesson.toml", "path": "out.pdf"},

@@ -28,6 +28,7 @@ COMMANDS = {
     "sweep": ["--vary", "horizon", "--values", "5", "--runs", "2"],
     "export": ["-o", "out.pdf"],
     "check": [],
+    "exercises": ["--variants", "2", "-o", "out.pdf"],
 }
 SCENARIO = alone(be.Ucb1(), coins(0.3, 0.6), 12)
 

@@ -91,7 +91,7 @@ def choose(
     run_numbers = itertools.count(1)
     for stage in range(len(_STAGES)):
         for exercise in _tried_in(stage, run_numbers, alone, view, generator):
-            progress(stage / len(_STAGES))
+            progress((stage + 0.5) / len(_STAGES))
             if exercise.is_clear_cut:
                 found.setdefault(_printed_numbers(exercise), exercise)
         chosen = _varied(list(found.values()), count, generator)
@@ -227,11 +227,11 @@ def _shortage(found: list[Exercise], count: int, label: str) -> str:
     most = min(len(found), 2 * on_bonus)
     remedy = "try closer means, noisier arms or a longer horizon"
     if not found:
-        return f"No round of {label} was found with all arms tried and no near tie; {remedy}"
+        return f"This scenario gave {label} no round with all arms tried and no near tie; {remedy}"
     if on_bonus == 0:
         return (
-            f"{label} pulled the arm with the best estimate in every clear round that was tried, "
-            "so no exercise would turn on a bonus; give it a larger one, or choose another policy"
+            f"{label} pulled the arm with the best estimate in every clear round of this scenario "
+            "that was tried, so no exercise would turn on a bonus; choose another policy"
         )
     if most < count:
         return (
