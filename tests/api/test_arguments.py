@@ -41,6 +41,7 @@ ODD = [
 # Users are given these, and do not make them.
 RESULTS = {"BoundRow", "Comparison", "Departure", "Figure", "Round", "Standing", "Summary"}
 RESULTS |= {"SweepResult", "Trace", "Variant", "BanditError", "AssumptionWarning", "__version__"}
+RESULTS |= {"Grade", "Gradebook"}
 CALLS = {name: getattr(be, name) for name in be.__all__ if name not in RESULTS}
 CALLS["Trace.at"] = be.simulate(SMALL)[0].at
 
@@ -57,6 +58,7 @@ GOOD = {
     "Sweep": {"vary": "gap", "values": [0.1]},
     "Trace.at": {"round": 1},
     "check": {"scenario": SMALL, "candidate": First, "runs": 1},
+    "grade": {"scenario": SMALL, "folder": "lab", "runs": 1},
     "compare": {"scenario": SMALL, "runs": 2},
     "sweep": {"scenario": SMALL, "vary": "gap", "values": [0.1], "runs": 2},
     "exercises": {"scenario": alone(be.Ucb1(), SMALL.arms, 12), "path": "out.tex", "variants": 1},
@@ -109,6 +111,7 @@ def test_every_argument_works_or_is_named(name, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(window, "open_window", lambda document, path: hash(document))
     Path("lesson.toml").write_text(LESSON)
+    Path("lab/no code").mkdir(parents=True)  # Its row is an error, which needs no process.
     Path("table.csv").write_text("arm,reward\na,1\nb,0\na,0\nb,1\n")
     call, good, faults = CALLS[name], GOOD.get(name, {}), []
     use(call(**good))
