@@ -10,7 +10,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import end
 from bandit_explorer.presentation.charts.comparisons.histogram import bin_edges
-from bandit_explorer.presentation.charts.contract import ExperimentChart
+from bandit_explorer.presentation.charts.experiment_chart import ExperimentChart
 from bandit_explorer.presentation.charts.marks import Form, Role
 from bandit_explorer.presentation.charts.registry import (
     CHARTS,

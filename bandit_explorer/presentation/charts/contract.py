@@ -8,8 +8,6 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.progress import Progress
-from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -357,33 +355,6 @@ class Chart(ABC):
             distance: It takes a height at that stop, and gives its distance from the click in ems.
         """
         return None
-
-
-class ExperimentChart(Chart):
-    """A chart of an experiment, whose result is computed apart from the run and may come later."""
-
-    @staticmethod
-    @abstractmethod
-    def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        """The plan that answers a request. Charts that share this function share its results."""
-
-    @classmethod
-    def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:
-        """What must be computed for this scenario and view."""
-        return ChartRequest(cls.experiment, scenario.untitled)
-
-    @classmethod
-    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
-        return HIDDEN if view.means_hidden else ""
-
-    @classmethod
-    def why_empty(cls, snapshot: Snapshot) -> str:
-        if reason := super().why_empty(snapshot):
-            return reason
-        result = snapshot.result
-        if isinstance(result, Ready) and result.request.experiment is cls.experiment:
-            return ""
-        return result.reason if isinstance(result, Failed) else RUNNING
 
 
 class EmptyChart(Chart):

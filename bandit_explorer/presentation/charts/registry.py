@@ -16,9 +16,10 @@ from bandit_explorer.presentation.charts.comparisons.per_round import (
 )
 from bandit_explorer.presentation.charts.comparisons.pulls_per_arm import PullsPerArm
 from bandit_explorer.presentation.charts.comparisons.rewards import RunningReward, TotalReward
-from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
+from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, Overlay
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
+from bandit_explorer.presentation.charts.experiment_chart import ExperimentChart
 from bandit_explorer.presentation.charts.history import Bonuses, History
 from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.lines.chart import Lines

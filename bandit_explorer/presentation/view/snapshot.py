@@ -110,7 +110,10 @@ class Snapshot:
 
     @cached_property
     def context(self) -> ExplainContext:
-        """The round, as the policy needs it to explain itself."""
+        """The round, as the policy needs it to explain itself.
+
+        This is not a contextual bandit's context, which is `context_vector` or `context_row`.
+        """
         trace = self.trace
         phase = max(self.cursor.phase, Phase.COMPARE)  # A policy's own part begins there.
         stats_at_choice = trace.stats_at(self.cursor.round, updated=False)

@@ -4,36 +4,33 @@ A field declared with an `Option` gets from it its checks, its key in a lesson's
 figure's metadata, its flag of `export` and keyword of `save_figure`, and its tick in the menus.
 """
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
-from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.base.limits import MAX_CONTROLS, MAX_SUBMISSIONS
-from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Text
-from bandit_explorer.model import paths
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_SUBMISSIONS
+from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
 from bandit_explorer.presentation.view.coordinate import (
     AUTOMATIC,
     CoordinateParameter,
     choice_after,
-    choice_in,
 )
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.leaderboard import (
     Leaderboard,
     LeaderboardParameter,
-    table_of,
 )
 from bandit_explorer.presentation.view.notation import NOTATIONS
+from bandit_explorer.presentation.view.option import Option, Paths, Position
 from bandit_explorer.presentation.view.plane import (
     FIRST_PLANE,
     PlaneParameter,
     is_plane_of,
-    plane_in,
 )
+from bandit_explorer.presentation.view.positions import position_after, slots_after
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.smoothing import SmoothingParameter
 from bandit_explorer.simulation.run import RUN_NUMBER
@@ -44,76 +41,8 @@ LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}
 DETAILS = {"picture": "The picture", "numbers": "With its numbers", "formula": "With the formula"}
 
 
-@dataclass(frozen=True)
-class Position(Parameter):
-    """A parameter that names an arm or a policy. People count from 1, and the state from 0."""
-
-    group: Literal["arms", "policies"]
-
-
-@dataclass(frozen=True)
-class _Paths(Parameter):
-    """A parameter that lists numbers of the scenario, by paths such as "arms.2.mean"."""
-
-    def clean(self, value: object) -> tuple[str, ...]:
-        if not isinstance(value, list | tuple):
-            raise BanditError(f'must be a list such as ["horizon", "seed"], not {quoted(value)}')
-        if len(value) > MAX_CONTROLS:
-            raise BanditError(f"must be at most {MAX_CONTROLS}, not {len(value):,}")
-        return tuple(dict.fromkeys(paths.tidied(Text("", "").clean(path)) for path in value))
-
-
 CURVE_NUMBER = Number("Curve", "Of the chart's curves, and then its bounds.", 1, 999, whole=True)
 COLUMN_NUMBER = Number("Column", "Of the coverage chart, or a proof's bars.", 1, 4, whole=True)
-
-
-@dataclass(frozen=True)
-class Option:
-    """The declaration of a field of the view state, and of the places where it is offered.
-
-    Attributes:
-        parameter: Its checks, label and help.
-        key: Its key in a lesson's page, if it has one.
-        flag: Its flag of `export` without the dashes, if it has one.
-        negated: Whether the flag says the opposite of the field.
-        shortcut: Its key in the window, which may be empty. With None, the menus do not offer it.
-        glyph: The name of its icon.
-    """
-
-    parameter: Parameter
-    key: str = ""
-    flag: str = ""
-    negated: bool = False
-    shortcut: str | None = None
-    glyph: str = ""
-
-    def field(self, default: object) -> Any:
-        """The dataclass field that this option declares."""
-        return field(default=default, metadata={"option": self})
-
-    @property
-    def keyword(self) -> str:
-        """The flag as a keyword of `save_figure`, and as argparse stores it."""
-        return self.flag.replace("-", "_")
-
-    def read(self, value: object, scenario: Scenario) -> Any:
-        """The field's value for what a person wrote, or a `BanditError`."""
-        if isinstance(self.parameter, Position):
-            count = len(getattr(scenario, self.parameter.group))
-            number = Number("", "", 1, count, whole=True).clean(value)
-            assert number is not None
-            return int(number) - 1
-        if isinstance(self.parameter, CoordinateParameter):
-            return choice_in(scenario.context, self.parameter.clean(value))
-        if isinstance(self.parameter, PlaneParameter):
-            return plane_in(scenario, self.parameter.clean(value))
-        return self.parameter.clean(value)
-
-    def written(self, value: Any) -> object:
-        """What a person would write for a value of the field."""
-        if isinstance(value, Leaderboard):
-            return table_of(value)
-        return value + 1 if isinstance(self.parameter, Position) else value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -223,7 +152,7 @@ class ViewState:
         Flag("What &if…", "A strip of the scenario's main numbers."), key="strip", shortcut="I"
     ).field(False)
     # These are the paths of the strip's controls. With none, it has the usual ones.
-    what_if: tuple[str, ...] = Option(_Paths("What if", ""), key="what_if").field(())
+    what_if: tuple[str, ...] = Option(Paths("What if", ""), key="what_if").field(())
     pinned: bool = Option(
         Flag("Pin the &earlier curve", "Further edits leave the ghost as it is."),
         key="pinned",
@@ -360,7 +289,7 @@ class ViewState:
     def following(self, old: Scenario, new: Scenario) -> Self:
         """This view state, about the same arms and policies once an edit adds or removes some."""
         moved = {
-            name: _moved(getattr(self, name), getattr(old, group), getattr(new, group))
+            name: position_after(getattr(self, name), getattr(old, group), getattr(new, group))
             for name, group in _GROUPS.items()
         }
         if self.pointed is not None and self.pointed >= len(new.arms):
@@ -369,7 +298,7 @@ class ViewState:
             return replace(self, coordinate=AUTOMATIC).following(old, new)
         if not is_plane_of(self.plane, new):
             return replace(self, plane=FIRST_PLANE).following(old, new)
-        slots = _slots_after(self.policy_slots, old.policies, new.policies)
+        slots = slots_after(self.policy_slots, old.policies, new.policies)
         if moved == self.positions and slots == self.policy_slots:
             return self
         if moved["policy"] is None:  # Its neighbour is selected in its place.
@@ -393,48 +322,3 @@ _GROUPS = {
     for name, option in OPTIONS.items()
     if isinstance(option.parameter, Position)
 }
-
-
-def _moved(position: int | None, old: Sequence[object], new: Sequence[object]) -> Any:
-    """Where an arm or a policy of the old list stands in the new one; None if it has gone."""
-    if position is None or len(old) == len(new):
-        return position
-    is_addition = len(new) > len(old)
-    extra = _extra_position(new, old) if is_addition else _extra_position(old, new)
-    if extra is None:  # Several came or went, so positions stay as far as they can.
-        return position if position < len(new) else None
-    if position < extra:
-        return position
-    if is_addition:
-        return position + 1
-    return None if position == extra else position - 1
-
-
-def _slots_after(
-    slots: tuple[int, ...], old: Sequence[object], new: Sequence[object]
-) -> tuple[int, ...]:
-    """The policies' slots after an edit. Each keeps its own, and a new one takes the first free."""
-    if len(old) == len(new):
-        return slots
-    old_slots = slots or range(len(old))
-    kept = {_moved(position, old, new): slot for position, slot in enumerate(old_slots)}
-    kept.pop(None, None)
-    free = (slot for slot in itertools.count() if slot not in kept.values())
-    new_slots = tuple(kept[each] if each in kept else next(free) for each in range(len(new)))
-    return () if new_slots == tuple(range(len(new))) else new_slots
-
-
-def _extra_position(longer: Sequence[object], shorter: Sequence[object]) -> int | None:
-    """The position of the one item that `longer` has over `shorter`; None if there is no such."""
-    candidates = [
-        position
-        for position in range(len(longer))
-        if (*longer[:position], *longer[position + 1 :]) == tuple(shorter)
-    ]
-    if not candidates:
-        return None
-    # Of equal neighbours, the extra one is the very object that the shorter list lacks.
-    for position in candidates:
-        if not any(longer[position] is item for item in shorter):
-            return position
-    return candidates[-1]

@@ -20,8 +20,9 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.handles import GRAB_REACH_EMS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.views.easing import PoseEase
 from bandit_explorer.widgets.views.handle_drag import drag_decimals
-from bandit_explorer.widgets.views.plot import Plot, PoseEase
+from bandit_explorer.widgets.views.plot import Plot
 
 _DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
 _CONTEXT_DRAG_TIP = "Drag: had the mean in this round's context always been so."
@@ -64,7 +65,7 @@ class ArmsView(Plot):
         self._places: ArmsLayout | None = None
         self.hovered: int | None = None
         self._drawing: ArmsDrawing | None = None
-        self._ease: PoseEase[Pose] = PoseEase(self)
+        self._ease: PoseEase[Pose] = PoseEase(self, self.repaint_soon)
         self._drag: _Drag | None = None
         self._marks: list[PlacedMark] = []  # These are where the last painting put them.
         self._pointer = (-1.0, -1.0)

@@ -19,8 +19,9 @@ from bandit_explorer.render.charts.posed import ChartPose, PosedDrawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.views.easing import PoseEase
 from bandit_explorer.widgets.views.handle_drag import HandleDrag
-from bandit_explorer.widgets.views.plot import Plot, PoseEase
+from bandit_explorer.widgets.views.plot import Plot
 
 _LARGEST_Y = 1e290  # Panning stops well short of where a float overflows.
 _LEAST_X_SHARE = 1e-5  # The x axis can be zoomed in to this share of its whole length.
@@ -62,7 +63,7 @@ class ChartView(Plot):
         self.hovered: int | None = None
         self._pressed_at = QPointF()
         self._drag: HandleDrag | None = None
-        self._ease: PoseEase[ChartPose] = PoseEase(self)
+        self._ease: PoseEase[ChartPose] = PoseEase(self, self.repaint_soon)
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 

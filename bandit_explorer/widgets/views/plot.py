@@ -3,9 +3,9 @@
 import html
 import textwrap
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent, QWheelEvent
 
 # isort: split
@@ -19,8 +19,7 @@ from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
-
-P = TypeVar("P")
+from bandit_explorer.widgets.views.easing import easing
 
 _FIRST_EM_PIXELS = 16  # This serves until the view has a size.
 _LEAST_EM_PIXELS = 11.0
@@ -36,38 +35,6 @@ _LEAST_ZOOM = 1e-6
 _MOST_ZOOM = 1e4
 # An axis runs out of digits if it is shorter than this share of the values on it.
 _LEAST_RELATIVE_LENGTH = 1e-11
-
-
-def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
-    """An animation that calls `step` with values from 0 to 1, starting and ending gently."""
-    animation = QVariantAnimation(parent)
-    animation.setStartValue(0.0)
-    animation.setEndValue(1.0)
-    animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
-    animation.valueChanged.connect(step)
-    return animation
-
-
-class PoseEase(Generic[P]):
-    """The easing of a plot's marks: the pose at its `start`, and the `share` that is done."""
-
-    def __init__(self, plot: "Plot") -> None:
-        self.start: P | None = None
-        self.share = 1.0
-        self._animation = easing(plot, self._on_step)
-        self._animation.valueChanged.connect(plot.repaint_soon)
-
-    def begin(self, start: P | None, milliseconds: int) -> None:
-        """End any easing, and begin another from `start`, if there is one."""
-        self._animation.stop()
-        self.start = start
-        self.share = 0.0
-        if start is not None:
-            self._animation.setDuration(milliseconds)
-            self._animation.start()
-
-    def _on_step(self, share: float) -> None:
-        self.share = share
 
 
 def _span_between(start: Span, end: Span, share: float) -> Span:

@@ -12,8 +12,9 @@ from bandit_explorer.base.typed_numbers import percent, so_many_runs
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import Summary
-from bandit_explorer.presentation.charts.contract import RUNNING, ExperimentChart
+from bandit_explorer.presentation.charts.contract import RUNNING
 from bandit_explorer.presentation.charts.digits import MeasuredMean
+from bandit_explorer.presentation.charts.experiment_chart import ExperimentChart
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.notes import (
     change_marks,

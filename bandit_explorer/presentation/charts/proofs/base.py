@@ -11,8 +11,8 @@ from bandit_explorer.experiments.proofs.sums import SummedMeasure
 from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual_runs
 from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.contract import ExperimentChart
 from bandit_explorer.presentation.charts.digits import MeasuredMean
+from bandit_explorer.presentation.charts.experiment_chart import ExperimentChart
 from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput

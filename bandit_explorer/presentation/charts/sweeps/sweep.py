@@ -17,8 +17,8 @@ from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_s
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
-from bandit_explorer.presentation.charts.contract import ExperimentChart
 from bandit_explorer.presentation.charts.digits import MeasuredMean
+from bandit_explorer.presentation.charts.experiment_chart import ExperimentChart
 from bandit_explorer.presentation.charts.marks import (
     Axis,
     Form,
