@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_BEATS
 from bandit_explorer.base.parameters import Parameter
-from bandit_explorer.lessons.beat_kinds import BEAT_KINDS, Beat, NumberedBeat, SetNumber
+from bandit_explorer.lessons.beat_base import Beat, NumberedBeat
+from bandit_explorer.lessons.beat_kinds import BEAT_KINDS, SetNumber
 from bandit_explorer.model import paths
 
 _KINDS_BY_WORDING = {kind.wording: kind for kind in BEAT_KINDS}

@@ -11,7 +11,8 @@ from typing import Any
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MACROS, MAX_PAGES, MAX_PROSE
 from bandit_explorer.base.parameters import Choice, Number, Record, Text
-from bandit_explorer.lessons.beat_kinds import Beat, NextLine, RevealAnswer, RevealMeans
+from bandit_explorer.lessons.beat_base import Beat
+from bandit_explorer.lessons.beat_kinds import NextLine, RevealAnswer, RevealMeans
 from bandit_explorer.lessons.beat_parsing import Beats
 from bandit_explorer.lessons.decks import Deck
 from bandit_explorer.lessons.formulas import has_lost_backslash

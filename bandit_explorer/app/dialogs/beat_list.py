@@ -15,14 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.lessons.beat_kinds import (
-    BEAT_KINDS,
-    Beat,
-    HighlightCurve,
-    NumberedBeat,
-    PlayTo,
-    SetNumber,
-)
+from bandit_explorer.lessons.beat_base import Beat, NumberedBeat
+from bandit_explorer.lessons.beat_kinds import BEAT_KINDS, HighlightCurve, PlayTo, SetNumber
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.controls import tool_button
