@@ -29,7 +29,7 @@ CIRCLE = circle(12)
 
 
 def plain_lin_ucb(features, means):
-    norm = np.linalg.norm(np.linalg.lstsq(features, means, rcond=None)[0])
+    norm = np.linalg.norm(THETA)
     arms = np.tile(features, (RUNS, 1, 1)), np.tile(means, (RUNS, 1))
     return plain.lin_ucb(lambda gram: plain.confident_radius(gram, norm), lambda _: arms, 1, RUNS)
 
@@ -89,7 +89,9 @@ def test_the_arms(page):
 @on("One pull, many lessons")
 def test_one_pull(page):
     page.quotes("pull D", "Only A and G, at right angles to D", "J learns just as much as D")
+    page.quotes(r"$\rho = 2$")
     before, after = page.first.state, page.last.state
+    assert before.bonuses == approx([2] * 12)
     assert after.pulls.nonzero()[0].tolist() == [D]
     shares = after.bonuses / before.bonuses
     assert shares == approx(np.sqrt(1 - (CIRCLE @ CIRCLE[D]) ** 2 / 2))
@@ -99,13 +101,25 @@ def test_one_pull(page):
 
 @on("The ellipse")
 def test_the_ellipse(page):
-    page.quotes("probability 95%", r"$V = I + \sum \varphi \varphi^\top$")
-    page.quotes(r"$\hat{\theta} = V^{-1} \sum \varphi r$ $\|\theta - \hat{\theta}\|_V \le \rho$")
+    page.quotes(r"$V = I + \sum \varphi \varphi^\top$ $\hat{\theta} = V^{-1} \sum \varphi r$")
+    page.quotes(r"$(\theta - \hat{\theta})^\top V (\theta - \hat{\theta}) \le \rho^2$", "still 2")
     trace = page.first.trace
-    assert (trace.policy.delta, trace.policy.ridge) == (0.05, 1)
-    assert page.last.state.estimates == approx(CIRCLE @ fit_after(trace, 20)[1])
-    # The page says "A pull squeezes it along that arm".
-    assert fit_after(trace, 1)[0] == approx(np.diag([1, 2]))
+    assert (trace.policy.alpha, trace.policy.ridge) == (2, 1)
+    assert page.last.state.estimates == approx(CIRCLE @ fit_after(trace, 2)[1])
+    # The page says "A pull squeezes it along that arm", and not along A and G.
+    assert trace.at(2).bonuses[[A, G, D]] == approx([2, 2, 2 / np.sqrt(2)])
+
+
+@on("How large a radius?")
+def test_the_radius(page):
+    page.quotes(r"$S + \sigma \sqrt{2 \ln(1/\delta) + \ln \det V}$", r"$1 - \delta$ 95%")
+    page.quotes("starts at 3.97, and is 4.11")
+    trace = page.first.trace
+    assert (trace.policy.delta, trace.policy.ridge, trace.arms[0] - 1) == (0.05, 1, D)
+    # The width of A stays 1, so its bonus is the radius. The determinant of V goes from 1 to 2.
+    radii = np.linalg.norm(THETA) + np.sqrt(2 * np.log(20) + np.log([1, 2]))
+    assert [trace.at(round).bonuses[A] for round in (1, 2)] == approx(radii)
+    assert radii == approx([3.97, 4.11], abs=0.005)
     # A run leaves the ellipse in some round with a chance of at most 5%.
     short = replace(page.scenario, horizon=50, policies=[trace.policy])
     escapes = 0
@@ -122,7 +136,7 @@ def test_the_ellipse(page):
 @on("LinUCB")
 def test_the_index(page):
     page.quotes(r"$\varphi \cdot \hat{\theta} + \rho \sqrt{\varphi^\top V^{-1} \varphi}$")
-    page.quotes(r"$V = I + \sum \varphi \varphi^\top$", r"$1 + N$ $\rho/\sqrt{1 + N}$")
+    page.quotes(r"$1 + N$ $\rho/\sqrt{1 + N}$")
     state, trace = page.first.state, page.first.trace
     gram, estimate = fit_after(trace, state.round - 1)
     radius = plain.confident_radius(gram, np.linalg.norm(THETA))
@@ -151,6 +165,7 @@ def test_the_thin_ellipse(page):
 @on("Or sample from it")
 def test_linear_thompson_sampling(page):
     page.quotes(r"$\mathcal{N}(\hat{\theta},\ \sigma^2 V^{-1})$")
+    page.quotes(r"$\mathcal{N}(0,\ \sigma^2 I)$")
     trace = page.first.trace
     standardised = []
     for round in range(1, 151):
@@ -175,7 +190,7 @@ def test_twelve_arms(page):
 
 @on("Sixty arms")
 def test_sixty_arms(page):
-    page.quotes("from 63 to 72", "two numbers", r"$\tilde{O}(d\sqrt{T})$")
+    page.quotes("from 63 to 72", "two numbers", r"$\tilde{O}(D\sqrt{T})$")
     assert np.array([arm.features for arm in page.scenario.arms]) == approx(circle(60), abs=1e-3)
     twelve = Shown(NAME, "What the features save")
     assert page.first.view.ghost == twelve.scenario
@@ -223,7 +238,7 @@ def test_their_regrets(page):
 
 @on("A line for each arm")
 def test_the_highest_band(page):
-    page.quotes("$(1, x)$", "fixed at 1")
+    page.quotes("$x = (1, z)$", r"$\rho = 1$")
     trace = page.first.trace
     assert [arm.weights for arm in page.scenario.arms] == list(map(tuple, WEIGHTS))
     for round in range(page.first.state.round, page.last.state.round + 1):
@@ -241,7 +256,7 @@ def three_lines(random):
 
 @on("Sure where it matters")
 def test_the_narrow_bands(page):
-    page.quotes("1,000 rounds", "A is best above $x = 0.25$, and C below $x = -0.4$")
+    page.quotes("1,000 rounds", "A is best above $z = 0.25$, and C below $z = -0.4$")
     page.quotes("only about 12", "would lose 100")
     places = np.linspace(-1, 1, 2001)
     contexts = np.column_stack([np.ones(len(places)), places])
@@ -265,6 +280,10 @@ def test_a_wrong_model(page):
     page.quotes("G now has the highest mean", "over three runs in four", "over 500", "about 105")
     means = np.array(page.means)
     assert (abs(means - CIRCLE @ THETA) > 0.01).nonzero()[0].tolist() == [G] == [means.argmax()]
+    # The page says "one change", so the radius is that of the circle.
+    assert page.first.state.bonuses == approx(
+        Shown(NAME, "How large a radius?").first.state.bonuses
+    )
     state = page.last.state
     assert (state.pulls[G], state.indices[G] < means[G] - 2) == (0, True)
     runs, _ = plain_lin_ucb(CIRCLE, means)
