@@ -181,7 +181,12 @@ class _Details:
         # Each array becomes a single column, for this one run.
         choices = trace.choices[:, None]
         for done in range(0, len(choices), _ROUNDS_AT_ONCE):
-            self.crossings.add(slice(run, run + 1), done, choices[done : done + _ROUNDS_AT_ONCE])
+            stretch = choices[done : done + _ROUNDS_AT_ONCE]
+            if self.crossings.needs_regret:
+                regret = trace.regret_after(done + 1 + np.arange(len(stretch)))
+                self.crossings.add_regret(slice(run, run + 1), done, regret[:, None])
+            else:
+                self.crossings.add(slice(run, run + 1), done, stretch)
         rounds = self.counter.rounds
         rewards = trace.rewards_in(rounds)[:, None]
         self.counter.add(rounds, choices[rounds - 1], rewards, trace.is_best_in(rounds)[:, None])
@@ -213,10 +218,12 @@ class _EngineDetails:
         self._rows = rows
         self._counted_rounds = set(counted_rounds(horizon).tolist())
         self._windows = [EngineWindows(window, engine, horizon) for window in windows]
+        self._needs_regret = any(each.crossings.needs_regret for each in self.each_environment)
         # These are of the rounds that have been played and are yet to be counted. The engine
         # holds only its latest round, so the rewards of `counted_rounds` are kept as they pass.
         self._rounds_counted = 0
         self._choices: list[NDArray[np.uint8]] = []
+        self._regrets: list[Floats] = []
         self._kept: list[tuple[int, Floats | NDArray[np.bool_], NDArray[np.bool_]]] = []
 
     def play(self, count: int) -> None:
@@ -231,6 +238,8 @@ class _EngineDetails:
         engine = self._engine
         if engine.done in self._counted_rounds:
             self._kept.append((engine.done, engine.rewards, engine.is_best))
+        if self._needs_regret:
+            self._regrets.append(engine.regret)
         for window in self._windows:
             window.note_round()
 
@@ -239,8 +248,12 @@ class _EngineDetails:
         for index, window in enumerate(self._windows):
             counters = [details.window_counters[index] for details in self.each_environment]
             window.hand_over(counters, self._rows)
+        regrets = np.array(self._regrets)
         for details, own in zip(self.each_environment, self._rows, strict=True):
-            details.crossings.add(slice(None), self._rounds_counted, choices[:, own])
+            if details.crossings.needs_regret:
+                details.crossings.add_regret(slice(None), self._rounds_counted, regrets[:, own])
+            else:
+                details.crossings.add(slice(None), self._rounds_counted, choices[:, own])
         if self._kept:
             rounds, rewards, is_best = map(np.array, zip(*self._kept, strict=True))
             arms = choices[rounds - self._rounds_counted - 1]
@@ -251,4 +264,5 @@ class _EngineDetails:
                 details.counter.add(rounds, arms[:, own], rewards[:, own], own_is_best)
         self._rounds_counted = self._engine.done
         self._choices.clear()
+        self._regrets.clear()
         self._kept.clear()

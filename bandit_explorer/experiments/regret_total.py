@@ -116,7 +116,7 @@ class RegretTotal(Total):
         def quantile(level: float) -> float:
             return float(ordered[quantile_rank(level, self.runs)])
 
-        has_own_delta = bool(high_probability_bounds(self._policy))
+        has_own_delta = bool(high_probability_bounds(self._policy, self._environment))
         delta = vars(self._policy)["delta"] if has_own_delta else USUAL_DELTA
         regret, regret_error = self._regret.mean_and_error()
         reward, reward_error = self._total_reward.mean_and_error()
@@ -144,8 +144,7 @@ class RegretTotal(Total):
     def _summary(self, standing: Standing, final_regret: Floats) -> Summary:
         regret, regret_error = self._regret.mean_and_error()
         reward, reward_error = self._total_reward.mean_and_error()
-        # There are no counts where the means vary, since no bound applies there.
-        bounds = high_probability_bounds(self._policy)
+        bounds = high_probability_bounds(self._policy, self._environment)
         crossings = zip(bounds, self._crossings.tolist(), strict=False)
         return Summary(
             **vars(standing),

@@ -32,6 +32,7 @@ _SAME_MEAN = 1e-9
 # A new file leaves out these keys of a scenario or of its parts when they have these values.
 _UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0, "order": RANDOM}
 _UNWRITTEN_DEFAULTS |= {"gamma": 0, "implicit": 0, "first_pulls": True, "per_context": False}
+_UNWRITTEN_DEFAULTS |= {"standardised": False}
 _EMPTY_VALUES: tuple[object, ...] = (None, "", (), {})
 
 

@@ -6,6 +6,7 @@ from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.model.bandit.empirical import Empirical
+from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
@@ -31,6 +32,8 @@ def describe_policy(policy: Policy) -> str:
     words = _FIRST_POLICIES.get(policy.kind, policy.summary)
     if isinstance(policy, UcbAnytime) and policy.sigma is not None:  # Its card then shows σ.
         words += " σ is the noise it expects."
+    if isinstance(policy, LinUcb) and policy.is_told_true_norm:
+        words += " It is told the true ‖θ‖."
     return words
 
 

@@ -37,6 +37,8 @@ _CLEAR_OF_BREAK = 1.1  # No tick above a break is nearer to it than this.
 _CLEAR_OF_TOP = 0.3
 _BAND_TITLE_SIZE = 0.74
 _BAND_TITLE_LINES = (0.42, 1.2)  # These are the middles of its two lines, from the left edge.
+_BAND_TITLE_LINE = 0.75  # This is the middle of a title that has only one line.
+_TWO_LINES_WIDTH = 1.8
 _TITLE_GAP = 1.2  # The axis's own title ends this far below the break.
 
 _BAND_TITLES = ("axis squeezed", "squeezed")  # The first that fits is written.
@@ -233,9 +235,10 @@ class Axes:
             overhang = _TITLE_OVERHANG / 2 * em
             _draw_y_title(painter, title, self.top - overhang, self.bottom + overhang)
         else:
-            self._draw_broken_titles(painter, title)
+            labels_left = self.left - LABEL_GAP * em - widest * label_size / LABEL_SIZE
+            self._draw_broken_titles(painter, title, labels_left)
 
-    def _draw_broken_titles(self, painter: Painter, title: str) -> None:
+    def _draw_broken_titles(self, painter: Painter, title: str, labels_left: float) -> None:
         """Title the two parts of a broken axis, far enough apart not to read as one title."""
         em = painter.em
         top = self.break_y + _TITLE_GAP * em
@@ -243,19 +246,28 @@ class Axes:
         if painter.width(title, _BAND_TITLE_SIZE) > bottom - top:
             title, _, _ = title.partition(" (")  # Its explanation in brackets is left out.
         _draw_y_title(painter, title, top, bottom)
-        self._draw_band_title(painter)
+        self._draw_band_title(painter, labels_left)
 
-    def _draw_band_title(self, painter: Painter) -> None:
-        """Say in two lines that the axis is squeezed, and from which value."""
+    def _draw_band_title(self, painter: Painter, labels_left: float) -> None:
+        """Say that the axis is squeezed, and from which value.
+
+        That takes two lines, unless the ticks' labels, which start at `labels_left`, are too near.
+        """
         assert self.band is not None
         room = self.break_y - self.top
-        middle = self.top + room / 2
-        for title in _BAND_TITLES:
-            lines = (title, f"above {brief(self.band.low)}")
+        above = f"above {brief(self.band.low)}"
+        if labels_left >= _TWO_LINES_WIDTH * painter.em:
+            wordings = [[title, above] for title in _BAND_TITLES]
+            middles: Sequence[float] = _BAND_TITLE_LINES
+        else:
+            wordings = [[f"{title} {above}"] for title in _BAND_TITLES]
+            wordings += [[title] for title in _BAND_TITLES]
+            middles = [_BAND_TITLE_LINE]
+        for lines in wordings:
             if all(painter.width(line, _BAND_TITLE_SIZE) <= room for line in lines):
-                for x, line in zip(_BAND_TITLE_LINES, lines, strict=True):
-                    colour = painter.theme.muted
-                    painter.upright_text(x * painter.em, middle, line, colour, _BAND_TITLE_SIZE)
+                for x, line in zip(middles, lines, strict=True):
+                    y, colour = self.top + room / 2, painter.theme.muted
+                    painter.upright_text(x * painter.em, y, line, colour, _BAND_TITLE_SIZE)
                 return
 
     def _band_ticks(self, band: Span, em: float) -> dict[float, str]:

@@ -10,6 +10,8 @@ import bandit_explorer as be
 from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.simulation.batch_engine import BatchEngine
+from bandit_explorer.theory import bounds
+from bandit_explorer.theory.bounds import linear
 from tests.support.samples import alone, coins, gaussians
 
 RUNS = 80
@@ -79,6 +81,19 @@ def test_a_run_crosses_a_bound_if_it_does_so_in_any_round(summary, arms):
     expected = {bound: (regret > limit).any(axis=1).mean() for bound, limit in limits.items()}
     assert summary.crossed == pytest.approx(expected)
     assert 0 < (regret > limits["slides-sqrt-kt"])[:, -1].mean() < expected["slides-sqrt-kt"] < 1
+
+
+@pytest.mark.parametrize("in_lock_step", [True, False])
+def test_crossings_are_counted_with_a_context(monkeypatch, in_lock_step):
+    # No run would cross LinUCB's own bound, so a lower one stands in for it.
+    low = replace(linear.BOUND, value=lambda policy, environment, t: 0.6 + 0.2 * t)
+    monkeypatch.setattr(bounds, "BOUNDS", (low,))
+    monkeypatch.setattr(Batch, "uses_batch_engine", in_lock_step)
+    scenario = replace(be.load("three-lines"), policies=[be.LinUcb()], horizon=30)
+    regret = np.array([be.simulate(scenario, run=run)[0].regret for run in range(1, 21)])
+    share = (regret > 0.6 + 0.2 * np.arange(1, 31)).any(axis=1).mean()
+    assert 0 < share < 1
+    assert be.compare(scenario, 20, workers=1)[0].crossed == {"lin-ucb": pytest.approx(share)}
 
 
 def test_a_bound_for_the_horizon_is_crossed_only_there():

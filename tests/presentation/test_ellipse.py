@@ -10,7 +10,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.ellipse.framing import Framing
-from bandit_explorer.presentation.charts.ellipse.picture import level_sides, picture_of
+from bandit_explorer.presentation.charts.ellipse.picture import level_line, picture_of
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.simulation.run import play
@@ -83,15 +83,10 @@ def test_with_a_context_each_arm_has_its_own_ellipse():
     assert reaches == pytest.approx(snapshot.state.indices, abs=1e-4)
 
 
-def test_the_sides_at_a_level_enclose_where_no_arm_is_higher():
-    vectors = np.array([[2, 0], [0, 1], [-1, 0], [0, -1], [1, 0], [0.1, 0.1], [0, 0]], float)
-    sides = {arm: sorted(ends.tolist()) for arm, ends in level_sides(vectors, 2, 100).items()}
-    assert sides == {
-        0: [[1, -2], [1, 2]],
-        1: [[-2, 2], [1, 2]],
-        2: [[-2, -2], [-2, 2]],
-        3: [[-2, -2], [1, -2]],
-    }
+def test_an_arm_would_pay_the_level_anywhere_on_its_line():
+    ends = level_line(np.array([3.0, 4.0]), 10, reach=5)
+    assert ends == pytest.approx(np.array([[5.2, -1.4], [-2.8, 4.6]]))
+    assert level_line(np.zeros(2), 10, reach=5) is None
 
 
 def test_the_axes_only_close_in_and_hold_the_first_and_the_last_ellipse():

@@ -8,9 +8,13 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.experiments.sweep_parameters import usual_sweep
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.notes import setting_phrases
 from bandit_explorer.presentation.charts.registry import on_opening
+from bandit_explorer.presentation.view.context_words import context_phrase
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.simulation.run import play
+from tests.support.linear_bandits import ellipse_at
 from tests.support.samples import alone, coins
 from tests.support.tables import as_text, imported, patients
 
@@ -62,6 +66,20 @@ def test_only_a_labelled_table_opens_on_it():
 
 def test_a_figure_names_only_the_settings_that_tell_something():
     assert setting_phrases(LABELLED, drawn={0, 1})[1:] == ["LinUCB: Radius α = 0.5"]
+
+
+def test_a_figure_names_the_table_and_does_not_warn_that_labels_are_not_linear():
+    assert setting_phrases(LABELLED, drawn={0})[0].startswith(LABELLED.title)
+    assert (LABELLED.environment.is_linear, assumptions.broken(LABELLED)) == (False, [])
+
+
+def test_an_imported_number_is_said_to_be_standardised():
+    scenario = imported("dose,age\nlow,30\nhigh,50\n", label="dose").scenario
+    phrases = {context_phrase(ellipse_at(play(scenario), round)) for round in (1, 2)}
+    assert {" ".join(phrase.split()) for phrase in phrases} == {
+        "Row 1 (age = mean − 1 sd)",
+        "Row 2 (age = mean + 1 sd)",
+    }
 
 
 def test_a_fixed_arm_is_swept_over_the_arms():

@@ -1,9 +1,12 @@
 """How the view `ellipse` is painted, and the files that it becomes."""
 
 import csv
+from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 import bandit_explorer as be
@@ -12,10 +15,12 @@ from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.simulation.run import play
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_chart import PLACES, PaintedChart
 from tests.support.linear_bandits import ellipse_at, ring, solved
+from tests.support.samples import coins
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -33,6 +38,31 @@ def test_scales_are_equal_and_no_words_collide(place, count):
         if policy == 0 and phase is Phase.DRAW:
             index = snapshot.number(snapshot.state.indices.max())
             assert f"Arm {snapshot.chosen + 1}: {index}" in painted.paint().prose
+
+
+def test_the_squares_hold_their_arms_names_while_there_is_room():
+    run = play(replace(be.load("circle"), horizon=5))
+    words = PaintedChart(ellipse_at(run, 1, Phase.COMPARE)).paint().prose.split()
+    # Each letter is written at its arrow, and in its square.
+    assert [words.count(letter) for letter in "ABCDEFGHIJKL"] == [2] * 12
+
+
+def test_arms_too_narrow_for_numbers_keep_their_letters():
+    run = play(replace(be.load("circle"), horizon=5))
+    painted = PaintedArms(ellipse_at(run, 3), size=QSize(400, 600))
+    assert not painted.layout.has_numbers
+    assert set("ABCDEFGHIJKL") <= set(painted.texts)
+
+
+def test_the_line_at_the_highest_sample_strikes_through_no_number():
+    run = play(be.Scenario(arms=coins(0.4, 0.5, 0.6), policies=[be.Thompson()], horizon=12))
+    for round in range(1, 13):
+        snapshot = ellipse_at(run, round, Phase.CHOOSE).viewed(chart="regret", detail="picture")
+        with patch.object(PlotContext, "write_in", autospec=True) as write_in:
+            PaintedArms(snapshot)
+        assert write_in.call_count >= 3
+        for plot, _, box, *_ in (call.args for call in write_in.call_args_list):
+            assert abs(box.y - plot.top_index_y) >= box.half_height - 1e-6
 
 
 def test_the_tint_fills_the_ellipse_and_nothing_else():

@@ -69,7 +69,6 @@ def test_the_coordinate_changes_each_kind_of_file(tmp_path, suffix):
     sizes = set()
     for coordinate in (2, "rows"):
         path = tmp_path / f"{coordinate}.{suffix}"
-        with pytest.warns(match="linear in the context"):
-            save_figure(scenario, path, view="lines", coordinate=coordinate, **more)
+        save_figure(scenario, path, view="lines", coordinate=coordinate, **more)
         sizes.add(path.stat().st_size)
     assert len(sizes) == 2

@@ -1,6 +1,7 @@
 """The document's file: new, open, save, reload, and asking before work is lost."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -100,7 +101,15 @@ class Documents(QObject):
     def _has_edits(self) -> bool:
         # Comparing identities first spares the comparison of a large document with itself.
         differs = self.document is not self._saved and self.document != self._saved
-        return differs or self._is_recovered
+        return (differs and not self._only_runs_differ) or self._is_recovered
+
+    @property
+    def _only_runs_differ(self) -> bool:
+        """Whether a scenario with no file has only changed its number of runs, which is no work."""
+        document, saved = self.document, self._saved
+        if self.file or not (isinstance(document, Scenario) and isinstance(saved, Scenario)):
+            return False
+        return document.runs != saved.runs and replace(document, runs=saved.runs) == saved
 
     @property
     def unsaved(self) -> UnsavedWork | None:

@@ -73,6 +73,15 @@ class Environment:
     def has_context(self) -> bool:
         return self.context is not None
 
+    @cached_property
+    def is_labelled_table(self) -> bool:
+        """Whether each context is a row of features, in which one arm pays 1 and the rest pay 0."""
+        has_table = self.context is not None and self.context.table is not None
+        if not has_table or not all(arm.means for arm in self.arms):
+            return False
+        means = np.array([np.asarray(arm.means) for arm in self.arms])
+        return bool(np.isin(means, (0, 1)).all() and (means.sum(axis=0) == 1).all())
+
     @property
     def has_features(self) -> bool:
         """Whether the arms have features of their own. Either all have, or none."""
@@ -216,6 +225,24 @@ class Environment:
     @cached_property
     def gaps(self) -> Floats:
         return gaps_of(self.means, self.scale)
+
+    @cached_property
+    def largest_gap(self) -> float:
+        """The most by which one arm's mean can lie below another's, in any context."""
+        context = self.context
+        if context is None:
+            return float(self.gaps.max())
+        if context.row_count:
+            means = np.array([context_means.means_by_row(context, arm).array for arm in self.arms])
+            return float(np.ptp(means, axis=0).max())
+        # The difference of two arms is linear, so it is largest where each coordinate is at an end.
+        lows, highs = context.coordinate_limits(RAREST_DRAW)
+        largest = 0.0
+        for own_weights in self.true_weights:
+            differences = own_weights - self.true_weights
+            leads = np.maximum(differences * lows, differences * highs).sum(axis=1)
+            largest = max(largest, float(leads.max()))
+        return largest
 
     @cached_property
     def positive_gaps(self) -> Floats:

@@ -145,7 +145,7 @@ class _ArmsChart(OneRunChart):
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         policy, context = scenario.policies[view.policy], scenario.context
         if context and policy.uses_context and (policy.per_context or not context.has_features):
-            return "This policy has other numbers in each row. Lines against the context shows them"
+            return "This policy has other numbers in each row. Rows by arms shows them"
         return "" if view.quiz is None else "This would give the next choice away"
 
     def _add_curves(self, values: Callable[[int, Ints], Floats]) -> None:

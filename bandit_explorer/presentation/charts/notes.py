@@ -83,7 +83,9 @@ def setting_phrases(scenario: Scenario, drawn: Container[int]) -> list[str]:
     """The arms and the horizon in one phrase, and then one for each `drawn` policy's settings."""
     environment = scenario.environment
     arms = counted(len(scenario.arms), "arm")
-    if environment.has_context:
+    if environment.is_labelled_table and scenario.title:  # It names the table and its label.
+        arms = f"{' '.join(scenario.title.split())} ({arms})"
+    elif environment.has_context:
         arms += " whose means depend on a context"
     elif environment.means_move:
         arms += " whose means change"

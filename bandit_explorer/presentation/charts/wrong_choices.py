@@ -60,7 +60,7 @@ class WrongChoices(OneRunChart):
     @classmethod
     def opening_policy(cls, scenario: Scenario) -> int | None:
         """The first policy, if the scenario is a labelled table."""
-        return 0 if _is_labelled_table(scenario) else None
+        return 0 if scenario.environment.is_labelled_table else None
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:
@@ -76,15 +76,6 @@ class WrongChoices(OneRunChart):
 
     def widest_readout(self, mark: Mark) -> tuple[str, str]:
         return _WIDEST_SHARE, ""
-
-
-def _is_labelled_table(scenario: Scenario) -> bool:
-    """Whether each context is a row of features, in which one arm pays 1 and the others pay 0."""
-    has_table = scenario.context is not None and scenario.context.table is not None
-    if not has_table or not all(arm.means for arm in scenario.arms):
-        return False
-    means = np.array([np.asarray(arm.means) for arm in scenario.arms])
-    return bool(np.isin(means, (0, 1)).all() and (means.sum(axis=0) == 1).all())
 
 
 def _wrong_share_after(trace: Trace, rounds: Ints) -> Floats:

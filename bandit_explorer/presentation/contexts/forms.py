@@ -16,7 +16,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.weights import USUAL_DECIMALS, nearest_allowed
 
 USUAL_DRAW = "uniform(-1, 1)"
-_FIRST_CONTEXT = Context(draw=(1, USUAL_DRAW), names=("constant", "x"))
+_FIRST_CONTEXT = Context(draw=(1, USUAL_DRAW), names=("constant", "z"))
 _ROWS_FROM_DRAWN = 3  # A drawn context becomes so many rows: a low, a middle and a high one.
 _TAIL = 0.1  # The low and the high row leave out a normal coordinate's tails of this chance.
 
@@ -117,7 +117,8 @@ def _as_bare_rows(scenario: Scenario) -> Scenario:
     """A table loses its features, and each arm keeps its mean in each row."""
     old = scenario.required_context
     arms = [by_row(old, arm) for arm in scenario.arms]
-    return with_context_and_arms(scenario, replace(old, rows=old.row_count, names=()), arms)
+    context = replace(old, rows=old.row_count, names=(), standardised=False)
+    return with_context_and_arms(scenario, context, arms)
 
 
 def _as_drawn(scenario: Scenario, old: Context) -> Scenario:

@@ -7,6 +7,7 @@ from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _MOST_NAMED = 3  # Of a longer context, only so many coordinates are written out.
+_MOST_NAMED_IF_STANDARDISED = 2  # Each of these takes more words.
 
 
 def coordinate_text(value: float) -> str:
@@ -30,11 +31,12 @@ def context_phrase(snapshot: Snapshot) -> str:
         return context.label_of(row)
     varying = varying_coordinates(context)
     values = snapshot.context_vector.tolist()
-    parts = [_coordinate_phrase(context.name_of(each), values[each]) for each in varying]
+    parts = [_coordinate_phrase(context, each, values[each]) for each in varying]
     parts = [part.replace(" = ", "\xa0=\xa0") for part in parts if part]
-    phrase = ", ".join(parts[:_MOST_NAMED]) if parts else "all 0"
-    if len(parts) > _MOST_NAMED:
-        phrase += f" and {len(parts) - _MOST_NAMED} more"
+    most = _MOST_NAMED_IF_STANDARDISED if context.standardised else _MOST_NAMED
+    phrase = ", ".join(parts[:most]) if parts else "all 0"
+    if len(parts) > most:
+        phrase += f" and {len(parts) - most} more"
     return phrase if row is None else f"{context.label_of(row)} ({phrase})"
 
 
@@ -43,17 +45,37 @@ def is_indicator(name: str) -> bool:
     return " = " in name
 
 
-def coordinate_at(name: str, value: float) -> str:
-    """A place on a coordinate's axis, such as "age = 0.4" or "island = Dream: 1"."""
+def is_standardised(context: Context, coordinate: int) -> bool:
+    """Whether a coordinate (from 0) counts standard deviations from its column's mean."""
+    if not context.standardised or is_indicator(context.name_of(coordinate)):
+        return False
+    return coordinate != context.constant_coordinate
+
+
+def coordinate_title(context: Context, coordinate: int) -> str:
+    """The title of a coordinate's axis."""
+    name = context.name_of(coordinate)
+    return f"{name} (standardised)" if is_standardised(context, coordinate) else name
+
+
+def coordinate_at(name: str, value: float, *, in_sd: bool) -> str:
+    """A place on a coordinate's axis, such as "age = 0.4" or "island = Dream: 1".
+
+    If the value is `in_sd` from the mean, it reads "age = mean + 0.4 sd".
+    """
+    if in_sd:
+        sign = "−" if value < 0 else "+"
+        return f"{name} = mean {sign} {coordinate_text(abs(value))} sd"
     link = ": " if is_indicator(name) else " = "
     return name + link + coordinate_text(value)
 
 
-def _coordinate_phrase(name: str, value: float) -> str:
+def _coordinate_phrase(context: Context, coordinate: int, value: float) -> str:
     """A coordinate in words. An indicator such as "island = Dream" is named only if it is 1."""
+    name = context.name_of(coordinate)
     if is_indicator(name) and value in (0, 1):
         return name if value else ""
-    return f"{name} = {coordinate_text(value)}"
+    return coordinate_at(name, value, in_sd=is_standardised(context, coordinate))
 
 
 def ignores_context(snapshot: Snapshot) -> bool:

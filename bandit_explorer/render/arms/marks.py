@@ -9,6 +9,7 @@ import math
 
 from PySide6.QtCore import QLineF
 
+from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.render.arms.activity import draw_verdict, draw_winner
 from bandit_explorer.render.arms.beliefs import draw_beliefs
@@ -76,6 +77,9 @@ def _draw_top_line(plot: PlotContext) -> None:
         whole_line = Box(axes.left + axes.width / 2, y, axes.width / 2, 0)
         # The line belongs to the first arm whose index stands at this height.
         plot.marks.append(PlacedMark(ArmMark.HIGHEST, plot.index_y.index(y), whole_line))
+        if plot.index_style is IndexStyle.SAMPLE:  # The samples' numbers must keep clear of it.
+            for arm in plot.layout.visible:
+                plot.space.add_mark(arm, whole_line)
 
 
 def _draw_estimate(plot: PlotContext, arm: int) -> None:

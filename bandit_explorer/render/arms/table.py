@@ -19,6 +19,7 @@ from bandit_explorer.render.theme import BONUS_TINT
 # These sizes and lengths are in ems.
 _NAME_SIZE = 1.05
 _LEAST_NAME_SIZE = 0.7
+_NAME_GAP = 0.3
 _LEAST_POLICY_ROW_SIZE = 0.6
 _LEAST_PULLS_SIZE = 0.7  # A count such as "5 of 20" is cut to "5" rather than shrink below this.
 _WIDEST_HALF_METER = 5
@@ -44,7 +45,10 @@ def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> N
     else:
         y_of_heading["arm"] = layout.names_y
         y_of_heading[_pulls_heading(snapshot)] = layout.policy_row_y
-        _draw_arm_numbers(painter, layout)
+        if _short_names_fit(painter, layout, snapshot):
+            _draw_names(painter, layout, snapshot)
+        else:
+            _draw_arm_numbers(painter, layout)
     for heading, y in y_of_heading.items():
         _draw_row_heading(painter, layout, heading, y)
 
@@ -62,10 +66,17 @@ def _pulls_heading(snapshot: Snapshot) -> str:
     return "in window" if memory.window < math.inf else "counted"
 
 
+def _short_names_fit(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> bool:
+    """Whether each arm has a name, such as a letter, that fits a column too narrow for numbers."""
+    room = layout.column - _NAME_GAP * painter.em
+    names = (snapshot.scenario.arms[arm].one_line_name for arm in layout.visible)
+    return all(name and painter.width(name, _LEAST_NAME_SIZE, bold=True) <= room for name in names)
+
+
 def _draw_names(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Write the arms' names in one size. If they are crowded, "Arm 3" becomes "3"."""
     scenario = snapshot.scenario
-    room = layout.column - 0.3 * painter.em
+    room = layout.column - _NAME_GAP * painter.em
     names = [scenario.arm_labels[arm] for arm in layout.visible]
     sizes = (painter.fitting(name, room, _NAME_SIZE, _LEAST_NAME_SIZE, bold=True) for name in names)
     size = min(sizes, default=_NAME_SIZE)

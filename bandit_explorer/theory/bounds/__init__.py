@@ -70,7 +70,8 @@ class BoundEvaluation:
 
     def is_vacuous(self, value: float, rounds: int) -> bool:
         """Whether the bound's value after so many rounds is above what any policy could lose."""
-        has_ceiling = self.bound.kind is not Kind.WORST_CASE and self.environment.has_fixed_means
+        knows_gaps = self.environment.has_fixed_means or self.environment.has_context
+        has_ceiling = self.bound.kind is not Kind.WORST_CASE and knows_gaps
         return has_ceiling and value > self._ceiling_after(rounds)
 
     def _ceiling_after(self, rounds: int) -> float:

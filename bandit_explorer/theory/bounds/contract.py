@@ -52,7 +52,7 @@ _WORDS = {
         "The average over runs is at least this; one run may not be.",
     ),
     Kind.WORST_CASE: ("worst-case lower bound", "Some arms force this much; these need not."),
-    Kind.TRIVIAL: ("trivial ceiling", "It is the regret of always pulling the worst arm."),
+    Kind.TRIVIAL: ("trivial ceiling", "It is the regret of losing the largest gap in every round."),
 }
 
 
@@ -64,6 +64,11 @@ def needs_fixed_means(environment: Environment) -> str:
     if environment.has_context:
         return "needs means that do not depend on a context"
     return "needs means that never change"
+
+
+def allows_a_context(environment: Environment) -> str:
+    """Means may follow a context, but must not move otherwise."""
+    return needs_fixed_means(environment) if environment.means_move else ""
 
 
 def no_quantities(policy: Policy, environment: Environment, t: Floats) -> Quantities:

@@ -10,11 +10,10 @@ import math
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.contexts.means import means_by_row
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.structure import RAREST_DRAW
 from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
-from bandit_explorer.theory.bounds.contract import Bound, Kind, Quantities, needs_fixed_means
+from bandit_explorer.theory.bounds.contract import Bound, Kind, Quantities, allows_a_context
 
 
 def _longest_vector(environment: Environment) -> float:
@@ -24,24 +23,6 @@ def _longest_vector(environment: Environment) -> float:
     return environment.largest_feature_norm
 
 
-def _largest_gap(environment: Environment) -> float:
-    """The most by which one arm's mean can lie below another's, in any context."""
-    context = environment.context
-    if context is None:
-        return float(environment.gaps.max())
-    if context.row_count:
-        means = np.array([means_by_row(context, arm).array for arm in environment.arms])
-        return float(np.ptp(means, axis=0).max())
-    # The difference of two arms is linear, so it is largest where each coordinate is at an end.
-    lows, highs = context.coordinate_limits(RAREST_DRAW)
-    largest = 0.0
-    for own_weights in environment.true_weights:
-        differences = own_weights - environment.true_weights
-        leads = np.maximum(differences * lows, differences * highs).sum(axis=1)
-        largest = max(largest, float(leads.max()))
-    return largest
-
-
 def _quantities(policy: LinUcb, environment: Environment, t: Floats) -> Quantities:
     length = environment.true_weights.size  # This is D. With a context, it counts every block.
     growth = length * np.log1p(t * _longest_vector(environment) ** 2 / (length * policy.ridge))
@@ -49,7 +30,7 @@ def _quantities(policy: LinUcb, environment: Environment, t: Floats) -> Quantiti
     return {
         "growth": growth,
         "radius": policy.confident_radius(growth, sigma, policy.norm_in(environment)),
-        "largest_gap": _largest_gap(environment),
+        "largest_gap": environment.largest_gap,
     }
 
 
@@ -64,14 +45,11 @@ def _why_not(policy: LinUcb, environment: Environment) -> str:
         return "needs the radius that follows from δ, not a fixed α"
     if warning := policy.warning(environment):
         return warning
+    if not environment.is_linear:
+        return "needs means that are linear in the context, and a table's labels are not"
     if math.isinf(environment.largest_feature_norm):
         return "needs a bounded context, and a normal coordinate has no limit"
     return ""
-
-
-def _if_means_change(environment: Environment) -> str:
-    """Means may follow a context, but must not move otherwise."""
-    return needs_fixed_means(environment) if environment.means_move else ""
 
 
 BOUND = Bound(
@@ -89,6 +67,6 @@ BOUND = Bound(
     policy=LinUcb,
     value=_value,
     why_not=_why_not,
-    if_means_change=_if_means_change,
+    if_means_change=allows_a_context,
     headline=True,
 )

@@ -29,6 +29,8 @@ _SUBJECTS = {
     "horizon": "Horizon T",
 }
 
+_LONGEST_UNROUNDED = 7  # This counts the characters of one number in a list.
+
 Apply = Callable[[Any], None]  # It accepts a new value, or refuses it by raising BanditError.
 
 
@@ -238,7 +240,10 @@ class NumberField(TextField):
         self.box.set_number(value)
 
 
+@guarded
 class NumbersField(TextField):
+    """A list of numbers. Long ones are shown rounded, and in full while they are edited."""
+
     def __init__(self, parameter: Numbers, apply: Apply) -> None:
         super().__init__(parameter, apply)
         self.line.setPlaceholderText(parameter.example)
@@ -247,4 +252,17 @@ class NumbersField(TextField):
         return self.parameter.read(self.line.text())
 
     def _show(self, value: Any) -> None:
-        self.line.setText("  ".join(map(as_typed, value or ())))  # It is None until displayed.
+        written = as_typed if self.line.hasFocus() else _rounded
+        self.line.setText("  ".join(map(written, value or ())))  # It is None until displayed.
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn and not self._half_typed:
+            self.write(self._value)
+        return super().eventFilter(watched, event)
+
+
+def _rounded(number: float) -> str:
+    """A number as typed or, if that is long, to three decimals or three significant digits."""
+    if len(as_typed(number)) <= _LONGEST_UNROUNDED:
+        return as_typed(number)
+    return as_typed(round(number, 3) if abs(number) >= 1 else float(f"{number:.3g}"))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer import Bernoulli, Context, ExploreThenCommit, Scenario, Ucb1
+from bandit_explorer.app.panels.chart.chart_controls import ChartControls
 from bandit_explorer.render.painter import Painter
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import choose, click, unfold
@@ -20,7 +21,7 @@ def context_editor(user):
 
 def test_it_opens_on_the_lines_and_steps_through_the_context_both_ways(launch):
     user = launch(three_lines())
-    assert "Lines of LinUCB, in round 60" in user.read(user.chart)
+    assert "Lines in round 60, LinUCB" in user.read(user.chart)
     user.press("PgDown")
     button = user.window.transport.buttons["phase"]
     assert button.text() == "Next phase: context"
@@ -91,7 +92,7 @@ def test_a_context_is_given_edited_and_taken_away(launch):
     user.enter(editor.arms.form.fields["0"], "0.3 0.1 0.2")
     click(arms.add_button)
     assert user.scenario.context == Context(
-        draw=[1, "uniform(-1, 1)", "uniform(0, 1)"], names=["constant", "x", "dose"]
+        draw=[1, "uniform(-1, 1)", "uniform(0, 1)"], names=["constant", "z", "dose"]
     )
     assert user.scenario.arms[-1].weights == (0.35, 0.05, 0.1)  # It averages 0.4, as arm 1 does.
 
@@ -106,6 +107,7 @@ def test_a_context_is_given_edited_and_taken_away(launch):
     click(editor.rows.add_button)
     assert user.scenario.context == Context(rows=4, labels=["Young", "", "", ""])
     assert "Rows by arms" in user.read(user.chart)
+    assert user.window.findChild(ChartControls).contents.currentText() == "Rows by arms"
 
     choose(arms.structure.box, "Plain arms")
     assert user.scenario.context is None

@@ -17,6 +17,7 @@ from bandit_explorer.render.word_problems import problems
 from bandit_explorer.simulation.run import play
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles.calculator import calculate, shown
+from tests.support.context_scenarios import labelled_table
 from tests.support.contexts import FORMS, LINEAR, with_context
 from tests.support.samples import each
 
@@ -125,6 +126,14 @@ def test_the_bound_is_its_formula_and_holds(scenario, expected):
     assert (trace.regret <= found.after(np.arange(1, 81))).all()
 
 
+def test_with_a_context_the_bound_is_vacuous_above_the_largest_gap_in_every_round():
+    # At the right end, arm A has a mean of 0.9 and arm C one of −0.1.
+    short, long = (replace(be.load("three-lines"), horizon=t) for t in (1000, 100_000))
+    found = bound_of(short, be.LinUcb())
+    assert (found.ceiling, found.vacuous) == (pytest.approx(1000), True)
+    assert not bound_of(long, be.LinUcb()).vacuous
+
+
 UNBOUNDED = with_context(be.Context(draw=["normal(1, 2)"]), [be.Gaussian(weights=[1])] * 2)
 
 
@@ -136,6 +145,7 @@ UNBOUNDED = with_context(be.Context(draw=["normal(1, 2)"]), [be.Gaussian(weights
         (LINEAR, be.LinUcb(sigma=0.9), "needs 1"),
         (LINEAR, be.LinThompson(), "for LinUCB only"),
         (FORMS["a table"], be.LinUcb(), "linear in the context"),
+        (labelled_table(), be.LinUcb(), "linear in the context"),
         (UNBOUNDED, be.LinUcb(), "needs a bounded context"),
         (be.load("switch"), be.LinUcb(), "never change"),
     ],

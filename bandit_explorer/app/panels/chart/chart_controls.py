@@ -184,7 +184,7 @@ class ChartControls(QWidget):
                 items.append(SEPARATOR)
             if not chart.suits(session.scenario) and chart is not session.chart:
                 continue
-            items.append((chart.name, key))
+            items.append((chart.variant_for(session.scenario, session.view).name, key))
             if chart.realised_name:
                 items.append((chart.realised_name, key + _REALISED))
         current = session.view.chart

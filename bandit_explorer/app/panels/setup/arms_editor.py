@@ -64,8 +64,8 @@ class ArmsEditor(QWidget):
         self._details_holder.setContentsMargins(0, 0, 0, 0)
         contents = QWidget()
         contents.setLayout(self._details_holder)
-        tip = "Rename or remove an arm, choose its kind, let means change, or add features"
-        self.fold = Fold("Edit or remove…", contents, tip)
+        tip = "Rename or remove an arm, set its kind, let means change, add features or a context"
+        self.fold = Fold("Edit, features, context…", contents, tip)
         self.fold.button.toggled.connect(lambda: self._refresh())
         column = self._column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

@@ -51,9 +51,16 @@ class MeanField(SliderField):
         self.label.setToolTip("Click to rename, remove or change this arm.")
         self.label.setCursor(Qt.CursorShape.PointingHandCursor)
         self.label.installEventFilter(self)
+
+    def set_visible(self, visible: bool) -> None:
+        """Show or hide the row. While it shows, a hidden mean's slider keeps its room."""
         policy = self.slider.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
+        policy.setRetainSizeWhenHidden(visible)
         self.slider.setSizePolicy(policy)
+        self.label.setVisible(visible)
+        self.editor.setVisible(visible)
+        if not visible:
+            self.slider.hide()
 
     def display_arm(self, arm: Arm, label: str, mean: float | None) -> None:
         """Show an arm that has this `mean` in the run on screen. A hidden mean is None."""
@@ -167,8 +174,7 @@ class ArmsList(QWidget):
                 row.revert()  # Losing the focus would apply half-typed text to an arm that is gone.
                 row.set_visible(False)
                 continue
-            row.label.show()
-            row.editor.show()
+            row.set_visible(True)
             row.widest_text = self._widest_text
             mean = means[position] if means else None
             row.display_arm(scenario.arms[position], scenario.arm_labels[position], mean)

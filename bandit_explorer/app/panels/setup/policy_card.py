@@ -145,6 +145,7 @@ class PolicyCard(Card):
         self.remove_button.setEnabled(len(self._session.scenario.policies) > 1)
         self.form.display(self._policy())
         self._show_notes()
+        self.summary.say(describe_policy(self._policy()))
         self._show_automatic_values()
         self._offer_stops()
         self._fold_fields()

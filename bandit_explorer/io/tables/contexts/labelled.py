@@ -78,10 +78,13 @@ def _scenario(title: str, labels: Labels, features: Features) -> Scenario:
         for code, name in enumerate(labels.names)
     ]
     commonest = int(labels.row_counts.argmax())
+    # Many tables are sorted by their labels, so each run takes the rows in an order of its own.
+    context = Context(
+        rows=NumberTable(features.rows), names=features.names, order=SHUFFLED, standardised=True
+    )
     return Scenario(
         title=shortened(title),
-        # Many tables are sorted by their labels, so each run takes the rows in an order of its own.
-        context=Context(rows=NumberTable(features.rows), names=features.names, order=SHUFFLED),
+        context=context,
         arms=arms,
         policies=[LinUcb(alpha=_ALPHA), FixedArm(commonest + 1)],
         horizon=min(len(labels.codes), _LONGEST_HORIZON),

@@ -17,6 +17,7 @@ from bandit_explorer.base.number_table import NumberTable, table_of
 from bandit_explorer.base.parameters import (
     ANY_NUMBER,
     Choice,
+    Flag,
     Number,
     Parameter,
     Record,
@@ -88,6 +89,7 @@ DRAW = _Coordinates(
 )
 NAMES = _ShortList("Names", "What each coordinate is called.", MAX_FEATURES, '["constant", "age"]')
 LABELS = _ShortList("Labels", "What each row is called.", MAX_ROW_LABELS, '["Sport", "News"]')
+STANDARDISED = Flag("Standardised", "The rows' numbers are in sd from their columns' means.")
 ROWS = _Rows("Rows", "The contexts that can arrive, or their number if they have no features.")
 
 
@@ -103,6 +105,8 @@ class Context(Record):
         labels: What each row is called.
         order: "random", or else "shuffled" or "as-given", which take each row once and then start
             again.
+        standardised: Whether the rows' numbers are in standard deviations from their columns'
+            means, but for constants and indicators. It changes only how they are written.
     """
 
     draw: Sequence[float | str] = DRAW.field(())
@@ -110,6 +114,7 @@ class Context(Record):
     rows: Sequence[Sequence[float]] | int | None = ROWS.field(None)
     labels: Sequence[str] = LABELS.field(())
     order: str = ORDER.field(RANDOM)
+    standardised: bool = STANDARDISED.field(False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -123,6 +128,8 @@ class Context(Record):
             raise BanditError("is for rows; a context that is drawn has none", "order")
         if self.names and not self.has_features:
             raise BanditError("are for coordinates; call the rows by labels = [...]", "names")
+        if self.standardised and not self.table:
+            raise BanditError("is for rows of numbers", "standardised")
         check_length("names", self.names, self.dimension, "the context's coordinates")
         check_length("labels", self.labels, self.row_count, "the rows")
 
@@ -153,7 +160,7 @@ class Context(Record):
     @cached_property
     def nameless(self) -> "Context":
         """The context without its names and labels, which change no run."""
-        return replace(self, names=(), labels=())
+        return replace(self, names=(), labels=(), standardised=False)
 
     def name_of(self, coordinate: int) -> str:
         """What a coordinate (from 0) is called: its name, or else x1, x2 and so on."""

@@ -37,10 +37,10 @@ _ALPHA = Number(
 )
 _NORM = Number(
     "Norm S",
-    "The most that the length of θ is assumed to be. Left empty, it is the true length.",
+    "The most that θ's length is assumed to be. Left empty, the policy is told the true length.",
     0,
     step=0.1,
-    automatic="automatic",
+    automatic="true ‖θ‖",
     reveals_mean=True,
     usual=(0.1, 100),
 )
@@ -68,6 +68,10 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
     def main_setting(self) -> str:
         return "delta" if self.alpha is None else "alpha"
 
+    @property
+    def is_told_true_norm(self) -> bool:
+        return self.alpha is None and self.norm is None
+
     def norm_in(self, environment: Environment) -> float:
         """The S in force on these arms."""
         return true_norm(environment) if self.norm is None else self.norm
@@ -82,8 +86,7 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         self, environments: Sequence[Environment], seed: int, runs: range
     ) -> Problem:
         problem = self.problem(environments[0])
-        has_true_norm = self.alpha is None and self.norm is None
-        if not (has_true_norm and any(map(_draws_theta, environments))):
+        if not (self.is_told_true_norm and any(map(_draws_theta, environments))):
             return problem
         thetas = [np.column_stack(first_means(each.arms, seed, runs)) for each in environments]
         norms = np.linalg.norm(np.concatenate(thetas), axis=1, keepdims=True)

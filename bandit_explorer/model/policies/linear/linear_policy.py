@@ -94,7 +94,8 @@ class LinearPolicy(Policy):
         return regression_of(stats.problem).fit(stats)
 
     def warning(self, environment: Environment) -> str:
-        if environment.is_linear:
+        # Nobody takes a table's labels to be linear, so a warning would be no news there.
+        if environment.is_labelled_table or environment.is_linear:
             return ""
         if environment.means_move:
             return "assumes that θ never changes, but the means do"

@@ -24,7 +24,7 @@ MOST_ELLIPSES = 10  # With a context, each arm has one, and more would be a tang
 _SIDES_IN_A_TABLE = 72
 _ROWS_WITHOUT_FEATURES = "These rows have no features, so there is no plane to draw"
 _NO_FEATURES = (
-    "The ellipse is for arms with features. In the setup, open Edit or remove… and change "
+    "The ellipse is for arms with features. In the setup, open Edit, features, context… and change "
     "Plain arms to Linear; or open the ready scenario of a linear bandit"
 )
 

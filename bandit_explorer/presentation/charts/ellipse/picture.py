@@ -227,27 +227,14 @@ def _misses(fit: LinearFit, truths: Floats) -> bool:
     return bool(squares.max() > fit.radius**2 * (1 + _TIE))
 
 
-def level_sides(vectors: Floats, level: float, reach: float) -> dict[int, Floats]:
-    """The sides of the region of all θ at which no arm's φ·θ is above `level`.
+def level_line(vector: Floats, level: float, reach: float) -> Floats | None:
+    """Two points of the line φ·θ = `level`, for φ = `vector`; None if that has no length.
 
-    Each is given by its arm, as the two ends of a part of the line φ·θ = level. An arm whose line
-    passes outside the region has none. No side goes further than `reach` from the foot of its
-    line, which is the point that is nearest to the origin.
+    They lie `reach` to each side of the line's foot, which is its point nearest to the origin.
     """
-    arms = np.flatnonzero(np.hypot(*vectors.T) > NEGLIGIBLE_LENGTH)
-    normals = vectors[arms]
-    lengths = np.hypot(*normals.T)[:, None]
-    feet = level * normals / lengths**2
-    along = normals[:, ::-1] * [-1, 1] / lengths
-    # At the point foot + s · along of line i, arm j stays below the level if s · slope ≤ slack.
-    slopes = along @ normals.T
-    slacks = level - feet @ normals.T
-    is_parallel = np.abs(slopes) <= _TIE * lengths.T
-    limits = slacks / np.where(is_parallel, 1, slopes)
-    starts = limits.max(axis=1, where=~is_parallel & (slopes < 0), initial=-reach)
-    ends = limits.min(axis=1, where=~is_parallel & (slopes > 0), initial=reach)
-    is_covered = (is_parallel & (slacks < -_TIE * abs(level))).any(axis=1)
-    return {
-        int(arms[row]): feet[row] + np.outer([starts[row], ends[row]], along[row])
-        for row in np.flatnonzero((starts < ends) & ~is_covered)
-    }
+    length = float(np.hypot(*vector))
+    if length <= NEGLIGIBLE_LENGTH:
+        return None
+    foot = level * vector / length**2
+    along = vector[::-1] * [-1, 1] / length
+    return np.asarray(foot + np.outer([-reach, reach], along))

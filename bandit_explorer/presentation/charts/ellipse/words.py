@@ -64,7 +64,7 @@ def sentence(snapshot: Snapshot, picture: Picture, method: Method) -> str:
         return f"{name} can hope for the most. Its square is the shadow of its best θ."
     if picture.has_context:
         return f"{name} can hope for the most: its ellipse reaches furthest along the context."
-    return f"{name} can hope for the most: the ellipse touches its line, and crosses no other."
+    return f"{name} can hope for the most: no other arm pays as much anywhere in the ellipse."
 
 
 def _before_choice(picture: Picture, method: Method) -> str:

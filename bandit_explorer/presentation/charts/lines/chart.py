@@ -15,6 +15,7 @@ from bandit_explorer.presentation.charts.lines.slices import Slice, slice_of
 from bandit_explorer.presentation.charts.marks import Axis, Stop
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.context_words import (
+    coordinate_title,
     ignores_context,
     is_indicator,
     varying_coordinates,
@@ -71,7 +72,7 @@ class Lines(Chart):
         coordinate = shown_coordinate(context, self.view)
         assert coordinate is not None
         self.coordinate = coordinate
-        self.x_axis = Axis(context.name_of(coordinate))
+        self.x_axis = Axis(coordinate_title(context, coordinate))
         lows, highs = context.coordinate_limits(_RARE_CONTEXT)
         self._x_span = Span(float(lows[coordinate]), float(highs[coordinate])).padded(0)
         self.sample = RewardSample(snapshot.trace, coordinate)
@@ -99,7 +100,7 @@ class Lines(Chart):
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         if scenario.context is None:
-            return "This scenario has no context. Give it one under Edit or remove…, in the setup"
+            return "This scenario has no context. Give it one under Edit, features, context…"
         if cls.variant_for(scenario, view) is RowGrid:
             return RowGrid.why_not(scenario, view)
         return ""

@@ -17,7 +17,7 @@ PICKS_STRIP = (
 
 
 def _at(chart: Lines, x: float) -> str:
-    return f"at {coordinate_at(chart.x_axis.title, x)}"
+    return f"at {coordinate_at(chart.x_axis.title, x, in_sd=False)}"
 
 
 def of_context(snapshot: Snapshot) -> str:

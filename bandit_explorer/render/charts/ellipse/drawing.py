@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.ellipse import words
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
@@ -19,7 +19,7 @@ from bandit_explorer.render.charts.ellipse import pointing
 from bandit_explorer.render.charts.ellipse.geometry import box_around, pixels_of, with_equal_scales
 from bandit_explorer.render.charts.ellipse.key import Key
 from bandit_explorer.render.charts.ellipse.labels import ArmNames
-from bandit_explorer.render.charts.ellipse.marks import MARKER_RADIUS, PlanePainter
+from bandit_explorer.render.charts.ellipse.marks import MARKER_RADIUS, PlanePainter, named_squares
 from bandit_explorer.render.charts.ellipse.point_labels import PointLabel, point_labels
 from bandit_explorer.render.charts.handles import Handle
 from bandit_explorer.render.charts.labelling.labels import Labels
@@ -140,11 +140,13 @@ class EllipseDrawing(PosedDrawing[Picture]):
         marks.fill_ellipse()
         self._draw_axes(painter, axes)
         boxes = [box for _, box in fixed_words.names.placed(axes).values()]
-        marks.draw_levels(chart.method, boxes + [each.box(axes, pose) for each in labels])
+        marks.draw_level(boxes + [each.box(axes, pose) for each in labels])
         marks.outline_ellipses()
         marks.draw_arrows(chart.view.highlight_arm)
-        _draw_names(painter, axes, fixed_words.names, pose.chosen)
-        marks.draw_points(chart.method)
+        names = fixed_words.names
+        squares = named_squares(pose, chart.method, axes, names.texts, painter)
+        _draw_names(painter, axes, names, pose.chosen, list(squares.values()))
+        marks.draw_points(chart.method, squares, names.texts)
         for label in labels:
             label.draw(painter, axes, pose)
         subtitle = f"in round {snapshot.cursor.round:,}, {chart.subtitle(None)}"
@@ -183,11 +185,16 @@ class EllipseDrawing(PosedDrawing[Picture]):
         return pointing.meaning_at(self.chart, layout.axes, snapshot, em, np.array([x, y]))
 
 
-def _draw_names(painter: Painter, axes: Axes, names: ArmNames, chosen: int | None) -> None:
+def _draw_names(
+    painter: Painter, axes: Axes, names: ArmNames, chosen: int | None, squares: list[QRectF]
+) -> None:
+    """Write the arrows' names, but for those that one of the named `squares` would cover."""
     theme = painter.theme
     rim = _BADGE_RIM * painter.em
     for arm, (label, box) in names.placed(axes).items():
         if not axes.rect.contains(box):  # The axes are still gliding.
+            continue
+        if any(map(box.intersects, squares)):
             continue
         colour = theme.legible(theme.arm(arm))
         if names.are_on_arrows:

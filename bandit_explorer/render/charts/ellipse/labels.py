@@ -146,6 +146,7 @@ class ArmNames:
         markers: The boxes of marks that never move, and which no name may cover.
 
     Attributes:
+        texts: The names as they were given.
         are_on_arrows: Whether each name is a badge on its arrow.
         placer: A placer that knows of the arrows and the names.
     """
@@ -159,6 +160,7 @@ class ArmNames:
         markers: Sequence[QRectF],
     ) -> None:
         self.axes = axes
+        self.texts = names
         self._vectors = vectors
         self.placer = Placer(axes.rect, metrics)
         for marker in markers:

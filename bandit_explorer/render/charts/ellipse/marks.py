@@ -4,7 +4,7 @@ A hope is the θ by which an arm is scored, and a block is one regression, as in
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.ellipse.picture import (
     Ellipse,
     Picture,
-    level_sides,
+    level_line,
     own_or_shared,
 )
 from bandit_explorer.presentation.charts.ellipse.words import Method, PlaneMark
@@ -22,25 +22,30 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.ellipse.geometry import (
     ORIGIN,
     across,
+    box_around,
     pixels_of,
     polygon_within,
     unit,
     visible_parts,
 )
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
 
 # These lengths are in ems.
 MARKER_RADIUS = 0.4
 ELLIPSE_WEIGHT = 0.15
-_SMALL_MARKER_RADIUS = 0.26
+_ESTIMATE_RADIUS = 0.52  # The dot shows all round a diamond that lies on it.
+_SMALL_MARKER_RADIUS = 0.32
+_NAMED_SQUARE_RADIUS = 0.55
+_SQUARE_NAME_SIZE = 0.85
+_SQUARE_CORNER = 0.1
 _ARROW_WEIGHT = 0.13
 _CROWDED_ARROW_WEIGHT = 0.06
 _CHOSEN_ARROW_WEIGHT = 0.3
 _HEAD_LENGTH = 0.7  # A head is this long, and longer still for a heavier arrow.
 _CROWDED_HEAD_LENGTH = 0.3
 _LEVEL_WEIGHT = 0.18
-_SIDE_WEIGHT = 0.11
 _THIN_WEIGHT = 0.08
 
 ELLIPSE_TINT = 0.13
@@ -52,6 +57,7 @@ _HEAD_ASPECT = 0.4  # Half of a head's width is this share of its length.
 _DOTS = (1.0, 2.0)
 _PASSED_OVER_TINT = 0.4
 _FADED_TINT = 0.3
+_SQUARE_TINT = 0.35
 _CROWD = 24  # With more arms than this, the arrows are thin and the hopes are left out.
 
 
@@ -63,6 +69,13 @@ class Point(NamedTuple):
     place: Floats
     is_minor: bool = False
 
+    @property
+    def radius(self) -> float:
+        """The radius of its marker, in ems."""
+        if self.mark is PlaneMark.ESTIMATE:
+            return _ESTIMATE_RADIUS
+        return _SMALL_MARKER_RADIUS if self.is_minor else MARKER_RADIUS
+
 
 def points_of(picture: Picture, method: Method) -> list[Point]:
     """The picture's points, with those that lie on top last."""
@@ -73,8 +86,8 @@ def points_of(picture: Picture, method: Method) -> list[Point]:
     elif picture.hopes is not None and method is Method.SAMPLING:
         draws = picture.hopes[: len(picture.estimates)]  # The arms of a block share its draw.
         points += _as_points(PlaneMark.HOPE, draws)
-    points += _as_points(PlaneMark.TRUTH, picture.truths)
     points += _as_points(PlaneMark.ESTIMATE, picture.estimates)
+    points += _as_points(PlaneMark.TRUTH, picture.truths)
     if picture.hopes is not None and picture.leader is not None and method is Method.OPTIMISM:
         points.append(Point(PlaneMark.HOPE, picture.leader, picture.hopes[picture.leader]))
     return points
@@ -89,20 +102,35 @@ def leader_line(picture: Picture, axes: Axes) -> Floats | None:
     if picture.leader is None or picture.level is None:
         return None
     vector = picture.vector_of(picture.leader)
-    return level_sides(vector[None], picture.level, _beyond(axes)).get(0)
+    return level_line(vector, picture.level, _beyond(axes))
 
 
-def level_lines(picture: Picture, method: Method, axes: Axes) -> dict[int, Floats]:
-    """The ends of the lines φ·θ = the highest score, by their arms.
+def named_squares(
+    picture: Picture, method: Method, axes: Axes, names: Mapping[int, str], metrics: TextMetrics
+) -> dict[int, QRectF]:
+    """The boxes of those arms' squares that have room to hold their `names`.
 
-    The other arms' lines fence in an optimist's ellipse. Any other picture has the leader's alone.
+    The arms with the highest scores come first, and no box covers another, θ or θ̂.
     """
-    line = leader_line(picture, axes)
-    if line is None or picture.leader is None or picture.level is None:
+    points = points_of(picture, method)
+    scores = picture.scores
+    if scores is None:
         return {}
-    if method is not Method.OPTIMISM or picture.has_context:
-        return {picture.leader: line}
-    return level_sides(picture.vectors, picture.level, _beyond(axes)) | {picture.leader: line}
+    em = metrics.em
+    taken = [
+        box_around(pixels_of(axes, point.place), point.radius * em)
+        for point in points
+        if not point.is_minor
+    ]
+    hopes = [point for point in points if point.is_minor and point.position in names]
+    boxes = {}
+    for point in sorted(hopes, key=lambda point: -scores[point.position]):
+        box = box_around(pixels_of(axes, point.place), _NAMED_SQUARE_RADIUS * em)
+        fits = metrics.width(names[point.position], _SQUARE_NAME_SIZE, bold=True) <= box.width()
+        if fits and axes.rect.contains(box) and not any(map(box.intersects, taken)):
+            boxes[point.position] = box
+            taken.append(box)
+    return boxes
 
 
 def _beyond(axes: Axes) -> float:
@@ -172,19 +200,18 @@ class PlanePainter:
             points = [QPointF(*point) for point in run.tolist()]
             self._painter.curve(points, colour, weight * self._painter.em, dashes)
 
-    def draw_levels(self, method: Method, boxes: Sequence[QRectF]) -> None:
-        """Draw the arms' lines at the highest score, with a gap at each of some boxes of words."""
+    def draw_level(self, boxes: Sequence[QRectF]) -> None:
+        """Draw the leader's line at its score, with a gap at each of some boxes of words."""
         leader = self._picture.leader
-        for arm, ends in level_lines(self._picture, method, self._axes).items():
-            start, end = pixels_of(self._axes, ends)
-            colour = self._theme.arm(arm)
-            if arm != leader:
-                self._segment(start, end, colour, _SIDE_WEIGHT, boxes=boxes)
-                continue
-            self._segment(start, end, colour, _LEVEL_WEIGHT, LEVEL_DASHES, boxes)
-            # The arrow is carried on to its line, which it meets at a right angle.
-            tip = pixels_of(self._axes, self._picture.vector_of(arm))
-            self._segment(tip, (start + end) / 2, colour, _THIN_WEIGHT, _DOTS, boxes)
+        ends = leader_line(self._picture, self._axes)
+        if leader is None or ends is None:
+            return
+        start, end = pixels_of(self._axes, ends)
+        colour = self._theme.arm(leader)
+        self._segment(start, end, colour, _LEVEL_WEIGHT, LEVEL_DASHES, boxes)
+        # The arrow is carried on to its line, which it meets at a right angle.
+        tip = pixels_of(self._axes, self._picture.vector_of(leader))
+        self._segment(tip, (start + end) / 2, colour, _THIN_WEIGHT, _DOTS, boxes)
 
     def draw_arrows(self, highlighted: int | None) -> None:
         """Draw the vectors. The chosen arm's is bold, and all but a `highlighted` one are pale."""
@@ -229,14 +256,41 @@ class PlanePainter:
         for first, last in visible_parts(start, end, self._axes.rect, boxes):
             self._painter.line(QLineF(*first, *last), colour, weight * self._painter.em, dashes)
 
-    def draw_points(self, method: Method) -> None:
-        for point in points_of(self._picture, method):
-            x, y = pixels_of(self._axes, point.place).tolist()
-            if not self._axes.rect.contains(x, y):
-                continue
-            radius = (_SMALL_MARKER_RADIUS if point.is_minor else MARKER_RADIUS) * self._painter.em
-            colour = colour_of(point, self._picture, method, self._theme)
-            shape = marker_shape(point.mark, method)
-            # θ often lies on the tip of the best arm, whose head a rim would hide.
-            rim = "" if point.mark is PlaneMark.TRUTH else self._theme.paper
-            self._painter.marker(x, y, shape, radius, colour, rim)
+    def draw_points(
+        self, method: Method, squares: Mapping[int, QRectF], names: Mapping[int, str]
+    ) -> None:
+        """Draw the markers. The arms that have `squares` get their `names` in those."""
+        points = points_of(self._picture, method)
+        for point in points:
+            if point.is_minor and point.position not in squares:
+                self._draw_marker(point, method)
+        for arm, box in squares.items():
+            self._draw_named_square(arm, box, names[arm])
+        for point in points:
+            if not point.is_minor:
+                self._draw_marker(point, method)
+
+    def _draw_named_square(self, arm: int, box: QRectF, name: str) -> None:
+        painter, theme = self._painter, self._theme
+        colour = theme.arm(arm)
+        painter.plate(box, _SQUARE_CORNER * painter.em, theme.tint(colour, _SQUARE_TINT), colour)
+        x, y = box.center().x(), box.center().y()
+        painter.text(x, y, name, theme.ink, _SQUARE_NAME_SIZE, "centre", bold=True)
+
+    def _draw_marker(self, point: Point, method: Method) -> None:
+        x, y = pixels_of(self._axes, point.place).tolist()
+        if not self._axes.rect.contains(x, y):
+            return
+        colour = colour_of(point, self._picture, method, self._theme)
+        shape = marker_shape(point.mark, method)
+        rim = self._theme.paper
+        if point.mark is PlaneMark.TRUTH and not self._touches_an_estimate(point):
+            rim = ""  # θ often lies on the tip of the best arm, whose head a rim would hide.
+        self._painter.marker(x, y, shape, point.radius * self._painter.em, colour, rim)
+
+    def _touches_an_estimate(self, point: Point) -> bool:
+        offsets = pixels_of(self._axes, self._picture.estimates) - pixels_of(
+            self._axes, point.place
+        )
+        reach = (point.radius + _ESTIMATE_RADIUS) * self._painter.em
+        return bool((np.hypot(*offsets.T) < reach).any())

@@ -14,11 +14,11 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.ellipse.geometry import ORIGIN, UPWARDS, pixels_of, unit
 from bandit_explorer.render.charts.ellipse.labels import LONGEST_NAME, ArmNames, Label
 from bandit_explorer.render.charts.ellipse.marks import (
-    MARKER_RADIUS,
     OUTLINE_SIDES,
     Point,
     colour_of,
     leader_line,
+    named_squares,
     points_of,
 )
 from bandit_explorer.render.charts.labelling.labels import NAME_SIZE
@@ -27,7 +27,7 @@ from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths and sizes of type are in ems.
 _SYMBOL_SIZE = 1.15
-_NEAR = (0.3, 0.7)  # A label is tried at each of these distances from its point.
+_NEAR = (0.3, 0.7, 1.1)  # A label is tried at each of these distances from its point.
 _NEAR_OR_FAR = (0.6, 1.2, 2.0, 3.0, 4.5, 6.5)  # A plate's colour says whose it is.
 _ACCENT_WEIGHT = 0.11
 
@@ -89,7 +89,9 @@ def point_labels(
     axes, placer = names.axes, names.placer.copy()
     points = points_of(picture, method)
     for point in points:
-        placer.take_around(pixels_of(axes, point.place), MARKER_RADIUS * metrics.em)
+        placer.take_around(pixels_of(axes, point.place), point.radius * metrics.em)
+    for box in named_squares(picture, method, axes, names.texts, metrics).values():
+        placer.take(box)
     lines = [ellipse.outline(OUTLINE_SIDES) for ellipse in picture.ellipses]
     if picture.has_context:
         lines.append(np.array([ORIGIN, picture.vectors[0]]))

@@ -15,7 +15,7 @@ from bandit_explorer.presentation.charts.ellipse.words import PlaneMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.ellipse.geometry import ORIGIN, distance_to_segment, pixels_of
-from bandit_explorer.render.charts.ellipse.marks import level_lines, points_of
+from bandit_explorer.render.charts.ellipse.marks import leader_line, points_of
 from bandit_explorer.render.charts.handles import GRAB_REACH_EMS, Handle
 
 _DRAG_TIP = "Drag it: the same luck is played again."
@@ -90,8 +90,11 @@ def _marks_at(
         (PlaneMark.VECTOR, arm): distance_to_segment(pointer, origin, tip)
         for arm, tip in enumerate(tips)
     }
-    for arm, ends in level_lines(picture, chart.method, axes).items():
-        lines[PlaneMark.LEVEL, arm] = distance_to_segment(pointer, *pixels_of(axes, ends))
+    ends = leader_line(picture, axes)
+    if ends is not None and picture.leader is not None:
+        lines[PlaneMark.LEVEL, picture.leader] = distance_to_segment(
+            pointer, *pixels_of(axes, ends)
+        )
     yield from _nearest_first(lines, _LINE_REACH_EMS * em)
     place = np.array([axes.x_at(pointer[0]), axes.y_at(pointer[1])])
     for block, ellipse in enumerate(picture.ellipses):

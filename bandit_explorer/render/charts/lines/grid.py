@@ -44,6 +44,9 @@ _LEAST_HEIGHT_FOR_WORDS = 0.9
 _HEIGHT_FOR_MEAN = 2.1
 _HEIGHT_FOR_PULLS = 3.2
 _TALLEST_TEXT_ROW = 1.3
+# In a cell that is larger than this, the words grow with it.
+_USUAL_CELL_WIDTH = 5.6
+_USUAL_CELL_HEIGHT = 5.2
 _TAG_SIZE = 0.75
 _TAG_HEIGHT = 1.0
 # The tag of the best arm fits beside a value this wide, or above it in a cell this tall.
@@ -52,6 +55,7 @@ _HEIGHT_FOR_TAG = 5.8
 
 _MOST_LABEL_SHARE = 0.27  # The rows' labels take at most this share of the width.
 _MOST_GAP_SHARE = 0.12
+_MOST_GROWTH = 1.5
 
 
 class GridDrawing(SheetDrawing):
@@ -140,10 +144,12 @@ class GridDrawing(SheetDrawing):
         if rect.height() >= (_HEIGHT_FOR_PULLS if details else _HEIGHT_FOR_MEAN) * em:
             details.append(counted(int(cells.pulls[line, arm]), "pull"))
 
-        pitch = min(rect.height() / (len(details) + 1), _TALLEST_TEXT_ROW * em)
+        growth = min(rect.width() / _USUAL_CELL_WIDTH, rect.height() / _USUAL_CELL_HEIGHT) / em
+        growth = min(max(growth, 1), _MOST_GROWTH)
+        pitch = min(rect.height() / (len(details) + 1), growth * _TALLEST_TEXT_ROW * em)
         x, y = rect.center().x(), rect.center().y() - pitch * len(details) / 2
         room = rect.width() - _CELL_GAP * em
-        size = min(_VALUE_SIZE, pitch / em)
+        size = min(growth * _VALUE_SIZE, pitch / em)
         painter.text(
             x, y, value_text, theme.ink, size, "centre", bold=True, room=room, least=_LEAST_SIZE
         )
@@ -153,7 +159,7 @@ class GridDrawing(SheetDrawing):
                 y + row * pitch,
                 text,
                 theme.ink,
-                _DETAIL_SIZE,
+                growth * _DETAIL_SIZE,
                 "centre",
                 room=room,
                 least=_LEAST_SIZE,

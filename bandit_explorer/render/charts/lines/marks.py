@@ -11,7 +11,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation.charts.lines.dots import Dots
 from bandit_explorer.presentation.charts.lines.slices import NO_ARM, highest_arms
 from bandit_explorer.presentation.mark_meanings import SCORE_NAMES
-from bandit_explorer.presentation.view.context_words import coordinate_at
+from bandit_explorer.presentation.view.context_words import coordinate_at, is_standardised
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.charts.lines.pose import LinesPose
@@ -34,8 +34,9 @@ _LARGEST_DOT_RADIUS = 0.3
 _LEAST_NAME_SIZE = 0.65
 _NAME_HEIGHT = 1.05
 _STRIP_NAME_SIZE = 0.72
-_EDGE_WEIGHT = 0.05
-_CHOSEN_EDGE_WEIGHT = 0.11
+_LOWER_EDGE_WEIGHT = 0.05
+_UPPER_EDGE_WEIGHT = 0.13
+_RIBBON_WIDTH = 0.55
 _CONTEXT_WEIGHT = 0.1
 _HANDLE_RADIUS = 0.3
 _POINT_RADIUS = 0.32
@@ -45,12 +46,15 @@ _LABEL_GAP = 0.65
 
 TRUTH_DASHES = (3.5, 2.5)
 DRAW_DASHES = (1.0, 1.2)
-BAND_OPACITY = 0.1
+_BAND_OPACITY = 0.15
+_RIBBON_OPACITY = 0.22
+# A band is filled up to the first share of the plot's height, and has ribbons from the second.
+_NARROW_AND_WIDE = (0.2, 0.3)
 _HIGHLIGHTED_BAND_OPACITY = 0.28
 DOT_OPACITY = 0.65
 _MOST_BANDS = 5  # Of more arms, only the one that stands out has its band drawn.
 _MOST_LANES = 5
-_MOST_NAME_SHARE = 0.7  # The coordinate's name on the pill takes at most this share of the plot.
+_MOST_NAME_SHARE = 0.6  # The coordinate's name on the pill takes at most this share of the plot.
 _DOTS_TO_SHRINK = 120  # Dots shrink from their largest radius to the usual one by this number.
 
 
@@ -99,28 +103,48 @@ class LineMarks:
         return self._theme.faded(colour) if is_faded else colour
 
     def draw_bands(self) -> None:
-        """Shade each band. The chosen arm's upper edge is stronger, since it won the round."""
-        axes, lines = self._axes, self._lines
-        x = np.clip(self._x, axes.left, axes.right)
+        """Draw each band. An upper edge that is the arm's index is bold."""
+        lines = self._lines
+        banded = []
         for arm in self._arms:
             if len(self._arms) > _MOST_BANDS and arm != self._foremost:
                 continue
             lower = lines.estimates[arm] if np.isnan(lines.lower[arm, 0]) else lines.lower[arm]
-            if np.isnan(lines.upper[arm, 0]) or np.isnan(lower[0]):
-                continue
-            top, bottom = np.clip(
-                axes.y(np.array([lines.upper[arm], lower])), axes.top, axes.bottom
-            )
-            corners = np.column_stack([np.append(x, x[::-1]), np.append(top, bottom[::-1])])
-            is_highlighted = arm == self._snapshot.view.highlight_arm
-            opacity = _HIGHLIGHTED_BAND_OPACITY if is_highlighted else BAND_OPACITY
-            self._painter.area(corners, translucent(self._colour(arm), opacity))
-            if is_highlighted:
-                self._draw_edge(lines.upper[arm], arm, _CHOSEN_EDGE_WEIGHT)
-                self._draw_edge(lower, arm, _EDGE_WEIGHT)
-            elif lines.upper[arm, 0] == lines.scores[arm, 0]:
-                weight = _CHOSEN_EDGE_WEIGHT if arm == self._chosen else _EDGE_WEIGHT
-                self._draw_edge(lines.upper[arm], arm, weight)
+            if not (np.isnan(lines.upper[arm, 0]) or np.isnan(lower[0])):
+                self._shade_band(arm, lower)
+                banded.append(arm)
+        for arm in banded:
+            is_index = lines.upper[arm, 0] == lines.scores[arm, 0]
+            weight = _UPPER_EDGE_WEIGHT if is_index else _LOWER_EDGE_WEIGHT
+            self._draw_edge(lines.lower[arm], arm, _LOWER_EDGE_WEIGHT)
+            self._draw_edge(lines.upper[arm], arm, weight)
+
+    def _shade_band(self, arm: int, lower: Floats) -> None:
+        """Fill a band if it is narrow or highlighted. Else shade a ribbon inside each edge.
+
+        Wide bands overlap, and would blend into one colour if all were filled.
+        """
+        top, bottom = self._axes.y(np.array([self._lines.upper[arm], lower]))
+        if arm == self._snapshot.view.highlight_arm:
+            self._shade(top, bottom, arm, _HIGHLIGHTED_BAND_OPACITY)
+            return
+        widths = bottom - top
+        wideness = float(np.interp(widths.mean() / self._axes.height, _NARROW_AND_WIDE, (0, 1)))
+        if wideness < 1:
+            self._shade(top, bottom, arm, round((1 - wideness) * _BAND_OPACITY, 2))
+        if wideness > 0:
+            ribbon = np.minimum(_RIBBON_WIDTH * self._em, widths / 2)
+            opacity = round(wideness * _RIBBON_OPACITY, 2)
+            self._shade(top, top + ribbon, arm, opacity)
+            self._shade(bottom - ribbon, bottom, arm, opacity)
+
+    def _shade(self, top: Floats, bottom: Floats, arm: int, opacity: float) -> None:
+        """Shade the part of the plot between two curves, which are given in pixels."""
+        axes = self._axes
+        x = np.clip(self._x, axes.left, axes.right)
+        y = np.clip(np.append(top, bottom[::-1]), axes.top, axes.bottom)
+        corners = np.column_stack([np.append(x, x[::-1]), y])
+        self._painter.area(corners, translucent(self._colour(arm), opacity))
 
     def _draw_edge(self, values: Floats, arm: int, weight: float) -> None:
         if math.isfinite(values[0]):
@@ -189,14 +213,17 @@ class LineMarks:
             x, y = axes.right + NAME_GAP * em, top + STRIP_HEIGHT * em / 2
             self._painter.text(x, y, name, self._theme.muted, _STRIP_NAME_SIZE, room=room)
 
-    def draw_context(self, name: str, top: float) -> None:
+    def draw_context(self, coordinate: int, top: float) -> None:
         """Draw a line down the plot at the round's context, under a pill whose top is at `top`."""
         painter, theme = self._painter, self._theme
         axes, em = self._axes, self._em
         x = self._context_x
         painter.line(QLineF(x, top + em, x, axes.bottom), theme.accent, _CONTEXT_WEIGHT * em)
-        name = painter.elided(name, _MOST_NAME_SHARE * axes.width, LABEL_SIZE, bold=True)
-        text = coordinate_at(name, self._context)
+        context = self._snapshot.scenario.context
+        assert context is not None
+        room = _MOST_NAME_SHARE * axes.width
+        name = painter.elided(context.name_of(coordinate), room, LABEL_SIZE, bold=True)
+        text = coordinate_at(name, self._context, in_sd=is_standardised(context, coordinate))
         width = painter.width(text, LABEL_SIZE, bold=True) + 2 * _PILL_PADDING * em
         left = min(max(x - width / 2, axes.left - _PILL_PADDING * em), axes.right + em - width)
         fill, ink = pill_colours(theme, self._snapshot.cursor.phase)

@@ -41,7 +41,7 @@ _DRAG_TIP = "Drag its middle to lift it, or an end to tilt it."
 def round_subtitle(snapshot: Snapshot) -> str:
     """The words after the title of the view `lines`: whose numbers these are, and when."""
     policy = "the class" if snapshot.game else snapshot.scenario.policy_labels[snapshot.policy]
-    return f"of {policy}, in round {snapshot.cursor.round:,}"
+    return f"in round {snapshot.cursor.round:,}, {policy}"
 
 
 class LinesDrawing(PosedDrawing[LinesPose]):
@@ -94,7 +94,7 @@ class LinesDrawing(PosedDrawing[LinesPose]):
         plot.draw_bands()
         plot.draw_dots(chart.sample.after(snapshot.cursor.completed))
         plot.draw_strips(room, with_best=chart.is_truth_linear)
-        plot.draw_context(chart.x_axis.title, top=axes.top - _ABOVE_PLOT * em)
+        plot.draw_context(chart.coordinate, top=axes.top - _ABOVE_PLOT * em)
         is_on_screen = painter.live and not snapshot.game
         plot.draw_lines(with_handles=is_on_screen and chart.is_truth_linear)
         plot.draw_round()
