@@ -156,8 +156,11 @@ def _is_usual(key: str, value: object, base: ViewState) -> bool:
         return not value
     if key == "follow" and not value:  # Where the choice has no effect, no axis follows.
         return True
-    fields = [name for name, option in OPTIONS.items() if option.keyword == key]
-    return any(getattr(base, name) is value for name in fields)
+    for name, option in OPTIONS.items():
+        if option.keyword == key:
+            asked = not value if option.negated else value
+            return getattr(base, name) is asked
+    return False
 
 
 def _remedy(key: str, scene: Scene) -> str:
