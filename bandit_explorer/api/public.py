@@ -5,7 +5,7 @@ from bandit_explorer.api.decks import save_deck
 from bandit_explorer.api.experiments import bounds, check, compare, simulate, sweep
 from bandit_explorer.api.figures import Figure, figure, save_figure
 from bandit_explorer.api.files import load, save
-from bandit_explorer.api.grading import grade
+from bandit_explorer.api.grading import grade, save_reports
 from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.problem_sets import exercises
 from bandit_explorer.api.tables import import_table
@@ -118,6 +118,7 @@ __all__ = [
     "save",
     "save_deck",
     "save_figure",
+    "save_reports",
     "show",
     "simulate",
     "sweep",

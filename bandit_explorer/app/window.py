@@ -157,7 +157,7 @@ class Window(QMainWindow):
             plot_area,
             commands,
             progress.stop_class,
-            self.grading.go_back,
+            self.grading.is_in_submission,
         )
         player = self.lesson_player
         self.lesson_commands = LessonCommands(

@@ -151,7 +151,7 @@ class Page(Record):
         if view.ghost:
             scene = scene.viewed(ghost=view.ghost.as_saved)
         # A file must hold no student's name that its page does not show.
-        if view.chart == LeaderboardChart.key and not (view.arms_alone or view.means_hidden):
+        if view.chart == LeaderboardChart.key and not view.arms_alone:
             scene = scene.viewed(leaderboard=view.shown_leaderboard)
         elif view.leaderboard:
             scene = scene.viewed(leaderboard=None, names_hidden=False, sheet=0)

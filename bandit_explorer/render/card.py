@@ -8,6 +8,7 @@ from bandit_explorer.lessons.columns import column_starts
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.markup import parsed
 from bandit_explorer.lessons.words import Words
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.prose import TextStyle
@@ -87,6 +88,8 @@ def placement(page: Page, view: ViewState) -> Placement:
         return "beside" if page.caption or page.question else "above"
     if not page.has_plot:
         return "title" if page.layout == "title" else "text"
+    if view.layout == LeaderboardChart.key and page.layout != "wide":  # Its columns need the width.
+        return "above"
     has_one_plot = view.enlarged or (view.arms_alone and view.beside is None)
     return "beside" if has_one_plot else "above"
 

@@ -49,7 +49,7 @@ class KeyMeanings(QObject):
         plot_area: The area that has the what-if strip, and usually the keyboard.
         commands: The window's actions by key.
         stop_class: Stops a user's class that is slow, and says whether there was one.
-        leave_submission: Goes back to the leaderboard, and says whether a submission was open.
+        is_in_submission: Says whether a submission has been opened from a leaderboard.
     """
 
     said = Signal(str)  # It gives a remark for the toast.
@@ -63,7 +63,7 @@ class KeyMeanings(QObject):
         plot_area: PlotArea,
         commands: Mapping[str, QAction],
         stop_class: Callable[[], bool],
-        leave_submission: Callable[[], bool],
+        is_in_submission: Callable[[], bool],
     ) -> None:
         super().__init__(window)
         self._session = session
@@ -72,7 +72,7 @@ class KeyMeanings(QObject):
         self._plot_area = plot_area
         self._commands = commands
         self._stop_class = stop_class
-        self._leave_submission = leave_submission
+        self._is_in_submission = is_in_submission
 
     def claims(self, event: QKeyEvent) -> bool:
         """Whether a key is to be kept from the shortcuts, as a `ShortcutOverride` event asks.
@@ -104,8 +104,8 @@ class KeyMeanings(QObject):
             self.said.emit("The class was stopped")
         elif self._session.view.strip:
             self._session.set_view(strip=False)
-        elif self._leave_submission():
-            self.said.emit("Back at the leaderboard")
+        elif self._is_in_submission():
+            self._commands["leaderboard"].trigger()
         elif self._presenter.presenting:
             self._presenter.present(False)
         elif self._session.coordinator.experiment_worker.running:

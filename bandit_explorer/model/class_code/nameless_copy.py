@@ -1,5 +1,6 @@
 """A copy of a class's code under neutral names, so that showing it does not name its author."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -9,7 +10,7 @@ from bandit_explorer.model.class_code.user_code import CodeFiles
 
 NAMELESS_CLASS = "Submission"
 
-_FILE_NAME = "submission.py"
+_FILE_STEM = "submission"
 
 
 def write_nameless_copy(code: CodeFiles, class_name: str, folder: Path) -> Path:
@@ -21,13 +22,20 @@ def write_nameless_copy(code: CodeFiles, class_name: str, folder: Path) -> Path:
     old_name = re.compile(rb"(?<![\w.])" + re.escape(class_name.encode()) + rb"(?![\w\x80-\xff])")
     places = [Path(path).parent for path in (code.path, *code.layout.helpers)]
     root = Path(os.path.commonpath(places))
-    copy = (folder / Path(code.path).relative_to(root)).with_name(_FILE_NAME)
+    copy = (folder / Path(code.path).relative_to(root)).with_stem(_FILE_STEM)
     texts = {
         folder / Path(path).relative_to(root): text for path, text in code.layout.helpers.items()
     }
-    texts[copy] = old_name.sub(NAMELESS_CLASS.encode(), code.source)
+    source = old_name.sub(NAMELESS_CLASS.encode(), code.source)
+    texts[copy] = _notebook_of(source) if code.cells else source
     with explaining(folder):
         for path, text in texts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text)
     return copy
+
+
+def _notebook_of(source: bytes) -> bytes:
+    """A notebook with one cell of code. A notebook is loaded by other rules than a script is."""
+    cell = {"cell_type": "code", "source": source.decode(errors="replace")}
+    return json.dumps({"cells": [cell]}).encode()

@@ -13,11 +13,11 @@ from bandit_explorer.presentation.charts.leaderboard.from_grades import scene_of
 from bandit_explorer.widgets.messages import Button
 from tests.support.leaderboards import LAB, gradebook_of, mixed_gradebook
 from tests.support.lecturer import answer, choose, click, dialogs, enter, pick, press
-from tests.support.submissions import UCB1, ucb1_that, write_folder
+from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder
 
 FILES = {
     "Ximena.py": UCB1.replace("Ucb", "XimenasUcb"),
-    "Oyelaran.py": ucb1_that("return 0", 2).replace("Ucb", "OyelaransUcb"),
+    "Oyelaran.ipynb": notebook("%time 1", ucb1_that("return 0", 2).replace("Ucb", "OyelaransUcb")),
     "Thackeray.py": ucb1_that("raise ValueError('Thackeray was here')"),
 }
 NAMES = [Path(file).stem for file in FILES]

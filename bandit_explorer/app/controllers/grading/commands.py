@@ -112,12 +112,9 @@ class GradingCommands(QObject):
         elif self._board:
             self._show(self._board)
 
-    def go_back(self) -> bool:
-        """Leave a submission's run for the leaderboard, and say whether one was open."""
-        if self._visits.grade is None:
-            return False
-        self.show_leaderboard()
-        return True
+    def is_in_submission(self) -> bool:
+        """Whether a submission that was opened from the leaderboard is on show."""
+        return self._visits.grade is not None
 
     def open_target(self, target: Target) -> None:
         """Open the submission that was clicked on, or say why it has no run."""
@@ -278,7 +275,7 @@ class GradingCommands(QObject):
         commands["names-hidden"].setChecked(view.names_hidden)
         for key in ("save-gradebook", "save-reports"):
             commands[key].setEnabled(self.book is not None)
-        is_visiting = self._visits.grade is not None
+        is_visiting = self.is_in_submission()
         has_tools = self._shows_board and not commands["present"].isChecked()
         if self.bar is None and (is_visiting or has_tools):
             from bandit_explorer.app.panels.grading_bar import GradingBar

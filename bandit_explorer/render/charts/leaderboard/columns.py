@@ -16,7 +16,7 @@ _MOST_PITCH = 2.0
 _LEAST_WIDTH = 25
 _LEAST_CROWDED_WIDTH = 17  # A line of a crowded board leaves out its error's digits.
 _GUTTER = 0.9
-_SIGN_WIDTH = 1.0
+_SIGN_WIDTH = 1.25
 
 _LARGEST_SIZE = 1.5  # ems
 _MOST_LINES_UNCROWDED = 72

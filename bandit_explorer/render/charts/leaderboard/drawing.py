@@ -14,7 +14,6 @@ from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.view.leaderboard import Entry
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes, ticks
 from bandit_explorer.render.charts.cautions import Cautions
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
@@ -95,8 +94,8 @@ class LeaderboardDrawing(ChartDrawing):
         stop = self.stop_at(layout, x, y)
         if stop is None:
             return ""
-        line = self.chart.lines[stop]
-        return joined("\n", self.chart.in_words(line), line.entry.message if line.entry else "")
+        entry = self.chart.lines[stop].entry
+        return entry.message if entry else ""
 
     def _draw_chart(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
