@@ -56,9 +56,9 @@ def make_reports_folder(folder: PathLike, graded_folder: PathLike) -> None:
     if Path(folder).resolve().is_relative_to(Path(graded_folder).resolve()):
         problem = "is in the folder that is graded; keep the reports apart from the submissions"
         raise BanditError(problem, file=os.fspath(folder))
-    if Path(folder).is_file():
-        raise BanditError("is a file, not a folder", file=os.fspath(folder))
     with explaining(folder):
+        if Path(folder).is_file():
+            raise BanditError("is a file, not a folder", file=os.fspath(folder))
         Path(folder).mkdir(exist_ok=True)
 
 

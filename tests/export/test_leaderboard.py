@@ -111,7 +111,9 @@ def test_a_page_keeps_the_numbers_and_reopens_on_them(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "view", [{"names_hidden": True}, {"chart": "regret"}, {"arms_alone": True, "enlarged": False}], ids=str
+    "view",
+    [{"names_hidden": True}, {"chart": "regret"}, {"arms_alone": True, "enlarged": False}],
+    ids=str,
 )
 def test_a_page_holds_no_name_that_it_does_not_show(view, tmp_path):
     text = lesson_file(tmp_path / "lesson.toml", **view).read_text(encoding="utf-8")
