@@ -50,6 +50,7 @@ GOOD = {
     **{name: {"mean": 0.5} for name in ("Bernoulli", "Gaussian")},
     "Beta": {"mean": 0.5, "concentration": 2},
     **{name: {"scenario": SMALL} for name in ("bounds", "simulate", "show")},
+    "Context": {"rows": 2},
     "Empirical": {"values": [0, 1]},
     "TwoPoint": {"low": 0, "high": 1, "p": 0.5},
     "Index": {"index": "mean + c/N", "constants": {"c": 1}},
@@ -76,7 +77,10 @@ SAID = {
     "header": "row 1",
     "same_history": "same-history",
     "all_policies": "all-policies",
+    "replay": "wide",  # Only a wide table can be replayed.
 }
+# Only a scenario can tell whether these suit its other parts, so it may raise their error.
+CHECKED_BY_THE_SCENARIO = {"features", "weights", "means", "per_context"}
 
 
 def keywords(call):
@@ -120,6 +124,8 @@ def test_every_argument_works_or_is_named(name, tmp_path, monkeypatch, qapp):
             try:
                 try:
                     made = call(**good | {key: value})
+                    if key in CHECKED_BY_THE_SCENARIO:
+                        use(made)
                 except be.BanditError as error:
                     if not names(error, key, value) or "\n" in str(error):
                         faults.append(f"{key}=ODD[{place}]: {error}")
