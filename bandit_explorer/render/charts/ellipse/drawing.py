@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QSizeF
 
 from bandit_explorer.presentation.charts.ellipse import words
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
@@ -144,8 +144,8 @@ class EllipseDrawing(PosedDrawing[Picture]):
         marks.outline_ellipses()
         marks.draw_arrows(chart.view.highlight_arm)
         names = fixed_words.names
-        squares = named_squares(pose, chart.method, axes, names.texts, painter)
-        _draw_names(painter, axes, names, pose.chosen, list(squares.values()))
+        squares = named_squares(pose, chart.method, axes, names, painter)
+        _draw_names(painter, axes, names, pose.chosen)
         marks.draw_points(chart.method, squares, names.texts)
         for label in labels:
             label.draw(painter, axes, pose)
@@ -185,16 +185,11 @@ class EllipseDrawing(PosedDrawing[Picture]):
         return pointing.meaning_at(self.chart, layout.axes, snapshot, em, np.array([x, y]))
 
 
-def _draw_names(
-    painter: Painter, axes: Axes, names: ArmNames, chosen: int | None, squares: list[QRectF]
-) -> None:
-    """Write the arrows' names, but for those that one of the named `squares` would cover."""
+def _draw_names(painter: Painter, axes: Axes, names: ArmNames, chosen: int | None) -> None:
     theme = painter.theme
     rim = _BADGE_RIM * painter.em
     for arm, (label, box) in names.placed(axes).items():
         if not axes.rect.contains(box):  # The axes are still gliding.
-            continue
-        if any(map(box.intersects, squares)):
             continue
         colour = theme.legible(theme.arm(arm))
         if names.are_on_arrows:

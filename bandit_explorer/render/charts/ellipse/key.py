@@ -50,7 +50,7 @@ def _texts(snapshot: Snapshot, method: Method) -> dict[PlaneMark, str]:
         name = words.ellipse_name(method)
         is_shadow = method is Method.OPTIMISM and environment.dimension > 2
         texts[PlaneMark.ELLIPSE] = "the ellipsoid's shadow" if is_shadow else name
-        texts[PlaneMark.HOPE] = "sample" if method is Method.SAMPLING else "an arm's best θ"
+        texts[PlaneMark.HOPE] = "sample" if method is Method.SAMPLING else "hoped-for θ"
     if environment.dimension == 2:
         texts[PlaneMark.LEVEL] = f"φ·θ = highest {method.value}"
     return texts

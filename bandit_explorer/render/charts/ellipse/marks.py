@@ -28,6 +28,7 @@ from bandit_explorer.render.charts.ellipse.geometry import (
     unit,
     visible_parts,
 )
+from bandit_explorer.render.charts.ellipse.labels import ArmNames
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
@@ -106,11 +107,11 @@ def leader_line(picture: Picture, axes: Axes) -> Floats | None:
 
 
 def named_squares(
-    picture: Picture, method: Method, axes: Axes, names: Mapping[int, str], metrics: TextMetrics
+    picture: Picture, method: Method, axes: Axes, names: ArmNames, metrics: TextMetrics
 ) -> dict[int, QRectF]:
     """The boxes of those arms' squares that have room to hold their `names`.
 
-    The arms with the highest scores come first, and no box covers another, θ or θ̂.
+    The arms with the highest scores come first, and no box covers another, a name, θ or θ̂.
     """
     points = points_of(picture, method)
     scores = picture.scores
@@ -122,11 +123,13 @@ def named_squares(
         for point in points
         if not point.is_minor
     ]
-    hopes = [point for point in points if point.is_minor and point.position in names]
+    taken += [box for _, box in names.placed(axes).values()]
+    hopes = [point for point in points if point.is_minor and point.position in names.texts]
     boxes = {}
     for point in sorted(hopes, key=lambda point: -scores[point.position]):
         box = box_around(pixels_of(axes, point.place), _NAMED_SQUARE_RADIUS * em)
-        fits = metrics.width(names[point.position], _SQUARE_NAME_SIZE, bold=True) <= box.width()
+        name = names.texts[point.position]
+        fits = metrics.width(name, _SQUARE_NAME_SIZE, bold=True) <= box.width()
         if fits and axes.rect.contains(box) and not any(map(box.intersects, taken)):
             boxes[point.position] = box
             taken.append(box)
@@ -284,13 +287,6 @@ class PlanePainter:
         colour = colour_of(point, self._picture, method, self._theme)
         shape = marker_shape(point.mark, method)
         rim = self._theme.paper
-        if point.mark is PlaneMark.TRUTH and not self._touches_an_estimate(point):
+        if point.mark is PlaneMark.TRUTH and not self._has_context:
             rim = ""  # θ often lies on the tip of the best arm, whose head a rim would hide.
         self._painter.marker(x, y, shape, point.radius * self._painter.em, colour, rim)
-
-    def _touches_an_estimate(self, point: Point) -> bool:
-        offsets = pixels_of(self._axes, self._picture.estimates) - pixels_of(
-            self._axes, point.place
-        )
-        reach = (point.radius + _ESTIMATE_RADIUS) * self._painter.em
-        return bool((np.hypot(*offsets.T) < reach).any())

@@ -90,7 +90,7 @@ def point_labels(
     points = points_of(picture, method)
     for point in points:
         placer.take_around(pixels_of(axes, point.place), point.radius * metrics.em)
-    for box in named_squares(picture, method, axes, names.texts, metrics).values():
+    for box in named_squares(picture, method, axes, names, metrics).values():
         placer.take(box)
     lines = [ellipse.outline(OUTLINE_SIDES) for ellipse in picture.ellipses]
     if picture.has_context:

@@ -47,6 +47,7 @@ _LABEL_GAP = 0.65
 TRUTH_DASHES = (3.5, 2.5)
 DRAW_DASHES = (1.0, 1.2)
 _BAND_OPACITY = 0.15
+_WIDE_BAND_OPACITY = 0.04
 _RIBBON_OPACITY = 0.22
 # A band is filled up to the first share of the plot's height, and has ribbons from the second.
 _NARROW_AND_WIDE = (0.2, 0.3)
@@ -120,9 +121,9 @@ class LineMarks:
             self._draw_edge(lines.upper[arm], arm, weight)
 
     def _shade_band(self, arm: int, lower: Floats) -> None:
-        """Fill a band if it is narrow or highlighted. Else shade a ribbon inside each edge.
+        """Fill a band. A wide one is faint but for a ribbon at each edge, unless highlighted.
 
-        Wide bands overlap, and would blend into one colour if all were filled.
+        Wide bands overlap, and would blend into one colour if all were filled strongly.
         """
         top, bottom = self._axes.y(np.array([self._lines.upper[arm], lower]))
         if arm == self._snapshot.view.highlight_arm:
@@ -130,8 +131,8 @@ class LineMarks:
             return
         widths = bottom - top
         wideness = float(np.interp(widths.mean() / self._axes.height, _NARROW_AND_WIDE, (0, 1)))
-        if wideness < 1:
-            self._shade(top, bottom, arm, round((1 - wideness) * _BAND_OPACITY, 2))
+        opacity = _BAND_OPACITY + wideness * (_WIDE_BAND_OPACITY - _BAND_OPACITY)
+        self._shade(top, bottom, arm, round(opacity, 2))
         if wideness > 0:
             ribbon = np.minimum(_RIBBON_WIDTH * self._em, widths / 2)
             opacity = round(wideness * _RIBBON_OPACITY, 2)
