@@ -12,6 +12,11 @@ _AN_ARM = rf"(_?(an|one|next))?_?({ARM_WORDS}|pull|decision|move)(_?(index|idx|i
 CHOOSING = re.compile(
     rf"(?i)(choose|select|pick|decide)\w*|({_GIVING})({_AN_ARM})?|choice|action|decision|policy|step"
 )
+# A method that only tells about the policy, and so is never offered as the one that chooses.
+REPORTING = re.compile(
+    r"(?i)(get_?)?(\w+_)?(name|label|description|summary|stats|counts?|values?|estimates?|means?"
+    r"|regrets?|rewards?|history|ucb|best_\w+)|(plot|print|show|describe)\w*"
+)
 # The method that is told the reward.
 LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|receive|\w*reward)\w*|step")
 # A method that is meant to be called before round 1, and one that may be.
@@ -22,3 +27,18 @@ PERHAPS_SETTING_UP = re.compile(r"(?i)(init|set_?up|start|reset|restart|clear|be
 CONTEXT = re.compile(r"(?i)context(_?(vec|vector|t))?|ctx|x|x_?t")
 # A parameter that can only be for a reward.
 PLAIN_REWARD = re.compile(r"(?i)(\w+_|last|prev|previous)?(reward|payoff|rew|r)(_t)?")
+
+# The parameter through which a class is handed its bandit, and one for a list of its arms.
+BANDIT = re.compile(r"(?i)(\w*_)?(env|environment|bandit|mab|testbed|problem|(slot_?)?machine)")
+ARM_LIST = re.compile(rf"(?i)(\w*_)?({ARM_WORDS})(s|_?list)")
+# The method of that bandit, or of one of its arms, that pays a reward.
+PULLING = re.compile(
+    rf"(?i)(pull|play|sample|draw|spin|step|act|take)(_?({ARM_WORDS}))?"
+    r"|((get|give|sample|draw|generate)_?)?reward"
+)
+# A parameter that counts or numbers whole runs.
+RUNS = re.compile(r"(?i)(\w+_|n)?(runs|experiments|simulations|repeats|reps)|run_\w+")
+# The method of a class that pulls its bandit, for one round or for a whole run.
+PLAYING = re.compile(
+    rf"{CHOOSING.pattern}|(run|play|simulate|solve|train|fit|learn|execute)\w*"
+)

@@ -2,9 +2,11 @@
 
 import ast
 import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from bandit_explorer.model.class_code.outline import NOT_PYTHON, parse_quietly
 _MOST_HELPERS = 500
 _IMPORTING_FUNCTIONS = ("import_module", "__import__")
 _FOLDERS_ABOVE = 3  # A file that changes `sys.path` is taken to look this far up.
+_PROJECT_DEPTH = 2  # A module that is found nowhere else is looked for this far up.
 
 
 class Import(NamedTuple):
@@ -30,6 +33,7 @@ class Layout(NamedTuple):
     folders: tuple[str, ...]  # which go first on `sys.path`
     helpers: dict[str, bytes]  # the text of each, by its real path
     names: frozenset[str]  # the top-level modules that are found in `folders`
+    above: dict[str, str]  # the folder of each module that is found only above the file's own
 
 
 def layout_of(file: Path, text: bytes) -> Layout:
@@ -39,7 +43,7 @@ def layout_of(file: Path, text: bytes) -> Layout:
     module = search.module_name(tree)
     search.follow(file, tree)
     folders = tuple(map(str, dict.fromkeys(search.folders)))
-    return Layout(module, folders, search.helpers, frozenset(search.names))
+    return Layout(module, folders, search.helpers, frozenset(search.names), search.above)
 
 
 class _Search:
@@ -50,6 +54,7 @@ class _Search:
         self.folders = [file.parent]
         self.helpers: dict[str, bytes] = {}
         self.names: set[str] = set()
+        self.above: dict[str, str] = {}
         self._other_folders = [Path(p) for p in sys.path if not is_installed(p or str(Path.cwd()))]
         self._waiting: list[tuple[Path, ast.Module]] = []
 
@@ -99,8 +104,20 @@ class _Search:
                 self.folders.append(package.parent)
                 self.names.add(parts[0])
                 return
-        for folder in dict.fromkeys(self._other_folders):
-            self._read_module(folder, parts)
+        found = [self._read_module(folder, parts) for folder in dict.fromkeys(self._other_folders)]
+        if not any(found):
+            self._read_from_above(parts)
+
+    def _read_from_above(self, parts: tuple[str, ...]) -> None:
+        """Look for a module that is no library in the folders from which a project is often run."""
+        if PathFinder.find_spec(parts[0]):
+            return
+        for folder in self._file.parents[1 : _PROJECT_DEPTH + 1]:
+            if _is_open_to_all(folder):
+                return
+            if self._read_module(folder, parts):
+                self.above[parts[0]] = str(folder)
+                return
 
     def _read_module(self, folder: Path, parts: tuple[str, ...]) -> bool:
         """Read each file on the way to a dotted name, and say whether there is any."""
@@ -122,6 +139,14 @@ class _Search:
         with suppress(BanditError):  # Python will say why, if the run comes to import it.
             self.helpers[path] = read_bytes(path)
             self._waiting.append((file, _parsed(self.helpers[path])))
+
+
+def _is_open_to_all(folder: Path) -> bool:
+    """Whether it is a shared folder for temporary files, in which anybody could leave a module."""
+    try:
+        return bool(folder.stat().st_mode & stat.S_ISVTX)
+    except OSError:
+        return True
 
 
 def _parsed(text: bytes) -> ast.Module:

@@ -5,6 +5,11 @@ from typing import Any
 from bandit_explorer.base.errors import BanditError
 
 MOST_OFFERED = 6
+_FORMS = {
+    "choose": "choose(self) to give an arm's number",
+    "update": "update(self, arm, reward)",
+    "setup": "a constructor that does it all",
+}
 
 
 class MethodQuestion(BanditError):
@@ -22,7 +27,7 @@ class MethodQuestion(BanditError):
         self.role = role
         self.methods = methods[:MOST_OFFERED]
         offered = " or ".join(f"{name}()" for name in self.methods)
-        remedy = f"To say so, {how_to_name(role, methods[0])}. Or else write a method {role}()"
+        remedy = f"To say so, {how_to_name(role, methods[0])}. If none does, write {_FORMS[role]}"
         super().__init__(f"{words}: {offered}? {remedy}")
 
     def __reduce__(self) -> tuple[Any, ...]:

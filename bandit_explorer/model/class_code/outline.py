@@ -1,17 +1,25 @@
 """Which classes of a file are policies, as far as reading it can tell."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 
-from bandit_explorer.model.class_code.conventions import CHOOSING, LEARNING, PLAIN_REWARD
+from bandit_explorer.model.class_code.conventions import (
+    BANDIT,
+    CHOOSING,
+    LEARNING,
+    PLAIN_REWARD,
+    PULLING,
+)
 
 # Parsing raises one of these for a text that is no Python, or is nested too deeply.
 NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 _KEPT_FILES = 32
+_POLICY = re.compile(r"(?i)(\w*_)?(agent|polic(y|ie)|algo|algorithm|strateg(y|ie)|solver|learner)s?")
 
 
 class Likeness(IntEnum):
@@ -20,8 +28,9 @@ class Likeness(IntEnum):
     NONE = 0
     CHOOSES_OR_LEARNS = 1
     HAS_BOTH_NAMES = 2
-    CHOOSES_AND_LEARNS = 3
-    NAMED = 4  # The user has named the class, or its method that chooses.
+    PULLS_A_BANDIT = 3
+    CHOOSES_AND_LEARNS = 4
+    NAMED = 5  # The user has named the class, or its method that chooses.
 
 
 def parse_quietly(text: bytes) -> ast.Module:
@@ -52,9 +61,24 @@ def _likeness(methods: list[ast.FunctionDef], choose: str) -> Likeness:
     learns = any(PLAIN_REWARD.fullmatch(name) for each in methods for name in _parameters(each))
     if "choose" in written or (chooses and learns):
         return Likeness.CHOOSES_AND_LEARNS
+    if _pulls_a_bandit(methods):
+        return Likeness.PULLS_A_BANDIT
     if chooses and any(LEARNING.fullmatch(each.name) for each in methods):
         return Likeness.HAS_BOTH_NAMES
     return Likeness.CHOOSES_OR_LEARNS if chooses or learns else Likeness.NONE
+
+
+def _pulls_a_bandit(methods: list[ast.FunctionDef]) -> bool:
+    """Whether a class is handed a bandit and pulls it, and is not just a loop for other policies."""
+    parameters = [name for each in methods for name in _parameters(each)]
+    if not any(map(BANDIT.fullmatch, parameters)) or any(map(_POLICY.fullmatch, parameters)):
+        return False
+    for node in (node for each in methods for node in ast.walk(each)):
+        match node:
+            case ast.Attribute(ast.Name(owner) | ast.Attribute(attr=owner), name):
+                if BANDIT.fullmatch(owner) and PULLING.fullmatch(name):
+                    return True
+    return False
 
 
 @lru_cache(maxsize=_KEPT_FILES)

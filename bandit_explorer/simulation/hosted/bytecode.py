@@ -42,7 +42,7 @@ class ClassCode:
             name = waiting.pop()
             if name not in reached:
                 reached.add(name)
-                for code in self._codes([name]):
+                for code in self.codes([name]):
                     waiting.extend(code.co_names)
         return reached
 
@@ -53,7 +53,7 @@ class ClassCode:
 
     def attributes_set_by(self, *methods: str) -> set[str]:
         """The attributes to which these methods, or any that they call, give more than None."""
-        codes = self._codes(self.reached_from(*methods))
+        codes = self.codes(self.reached_from(*methods))
         return {name for code in codes for name in _attributes_set(code)}
 
     def gives_a_value(self, method: str) -> bool:
@@ -62,7 +62,16 @@ class ClassCode:
     def does_something(self, method: str) -> bool:
         return bool(self._versions[method][0].co_names)
 
-    def _codes(self, methods: Iterable[str]) -> Iterator[CodeType]:
+    def assigns(self, method: str, variable: str) -> bool:
+        """Whether a method gives a new value to one of its variables."""
+        steps = (step for code in self.codes([method]) for step in dis.get_instructions(code))
+        return any(
+            step.opname in ("STORE_FAST", "STORE_DEREF") and step.argval == variable
+            for step in steps
+        )
+
+    def codes(self, methods: Iterable[str]) -> Iterator[CodeType]:
+        """The code of every version of these methods, and of the functions within them."""
         for name in methods:
             for code in self._versions.get(name, ()):
                 yield from _with_inner_codes(code)

@@ -8,6 +8,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.class_code.installed import is_installed
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted.stand_in import Misuse
 
 Place = tuple[str, int]  # a file and a line
 
@@ -49,8 +50,10 @@ def explained(
         if isinstance(error, BanditError) and not place:
             return error
         problem = traceback.format_exception_only(error)[0]
+        if isinstance(error, Misuse):
+            problem = str(error)
     problem = " ".join(problem.split())[:_LONGEST_PROBLEM]
-    if hint:
+    if hint and not isinstance(error, Misuse):
         problem = f"{problem.removesuffix('.')}. {hint}"
     return BanditError(f"{where_and_when(place, policy, run, round)}: {problem}")
 

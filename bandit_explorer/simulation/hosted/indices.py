@@ -49,7 +49,8 @@ def indices_of(
     first: _Replay | None = None
     for asking in _Asking:
         with muted(), Player(policy, tape_key, board).started() as player:
-            if not callable(getattr(type(player.object), "indices", None)):
+            has_indices = callable(getattr(type(player.object), "indices", None))
+            if player.maker.roles.pulls_itself or not has_indices:
                 return np.empty((0, 0))
             replay = _Replay(player, rounds, asking, first)
             if first is None:

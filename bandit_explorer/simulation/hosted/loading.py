@@ -91,7 +91,7 @@ def _module_of(policy: PythonPolicy) -> ModuleType:
 def _excerpt(code: CodeFiles, class_name: str) -> Excerpt:
     tree = ast.parse(code.source, code.path)
     classes = code.likenesses(PythonPolicy.choose)
-    policies = [name for name in classes if classes[name] >= Likeness.CHOOSES_AND_LEARNS]
+    policies = [name for name in classes if classes[name] >= Likeness.PULLS_A_BANDIT]
     return excerpt_of(tree, class_name, policies, is_notebook=code.cells is not None)
 
 
@@ -164,6 +164,7 @@ def _own_modules_forgotten(policy: PythonPolicy) -> Iterator[None]:
     hidden = {}
     if isinstance(code, CodeFiles):
         sys.path[:0] = code.layout.folders
+        sys.path += code.layout.above.values()  # They go last, so that they hide no library.
         hidden = _hide_namesakes(code.layout.names)
     loaded = set(sys.modules)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)

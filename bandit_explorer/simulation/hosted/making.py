@@ -1,19 +1,24 @@
 """Making a run's object: the constructor and any set-up method are filled by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
+from bandit_explorer.model.class_code import conventions
 from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
 from bandit_explorer.model.class_code.method_question import how_to_name
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted.bytecode import ClassCode
+from bandit_explorer.simulation.hosted.handing import Handing
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
     Sizes,
     is_required,
     is_tuning,
     linear_among,
+    may_count_rounds,
+    names_the_round,
     sizes_among,
 )
 from bandit_explorer.simulation.hosted.recognition import roles_of
@@ -34,9 +39,18 @@ class Maker:
         self._constructor, self._takes_any_name = constructor_parameters(cls)
         self._setup: list[Parameter] = []
         self.call = ""  # Once the constructor is called, this shows how, for a message.
-        self.roles = roles_of(cls, policy)
+        self.handing = Handing(ClassCode(cls), policy.arguments)
+        self.roles = roles_of(cls, policy, self.handing)
+        self._playing: list[Parameter] = []  # These are of the method that pulls a bandit.
+        if self.roles.pulls_itself:
+            self._playing = method_parameters(cls, self.roles.choose)
         if self.roles.setup:
             self._setup = method_parameters(cls, self.roles.setup)
+        self.handed = (
+            self._handed(self._constructor, "__init__")
+            | self._handed(self._setup, self.roles.setup)
+            | self._handed(self._playing, self.roles.choose)
+        )
 
     def takes(self, name: str) -> bool:
         """Whether the class accepts an argument of this name."""
@@ -44,8 +58,9 @@ class Maker:
 
     @property
     def parameter_names(self) -> list[str]:
-        """The names of the parameters of the constructor and of any set-up method."""
-        return list(dict.fromkeys(each.name for each in (*self._constructor, *self._setup)))
+        """The names of the parameters that a user may give."""
+        parameters = *self._constructor, *self._setup, *self._playing
+        return list(dict.fromkeys(each.name for each in parameters))
 
     def make(self, sizes: Sizes) -> Any:
         """A new object, on which any set-up method has been called."""
@@ -66,6 +81,37 @@ class Maker:
         if self.roles.setup:
             call_by_name(getattr(made, self.roles.setup), self._setup, for_setup)
         return made
+
+    def player_of(self, made: Any, sizes: Sizes, round: Callable[[], int]) -> Callable[[], Any]:
+        """The method in which an object pulls its bandit, as a function that takes no arguments."""
+        method = getattr(made, self.roles.choose)
+        meanings = self.playing_meanings
+        rounds = [name for name in meanings if meanings[name] is Meaning.ROUND]
+        values = {name: sizes.get(meaning) for name, meaning in meanings.items()}
+        values |= self._values(self._playing, self._given(sizes), sizes)
+        self._refuse_missing(self._playing, values)
+        return lambda: call_by_name(method, self._playing, values | dict.fromkeys(rounds, round()))
+
+    @property
+    def playing_meanings(self) -> dict[str, Meaning]:
+        """The parameters for the horizon and the round, of the method that pulls a bandit."""
+        meanings = {}
+        for each in self._playing:
+            if each.name in self._policy.arguments or conventions.RUNS.fullmatch(each.name):
+                continue
+            is_counted = self.handing.counts_up_to(each.name, self.roles.choose)
+            is_vague = each.name in ("n", "N") or not (is_tuning(each) or sizes_among([each]))
+            if may_count_rounds(each) or (is_counted and is_vague):
+                if Meaning.HORIZON not in meanings.values():
+                    meanings[each.name] = Meaning.HORIZON
+            elif names_the_round(each):
+                meanings[each.name] = Meaning.ROUND
+        return meanings
+
+    def _handed(self, parameters: Sequence[Parameter], method: str) -> dict[str, Meaning]:
+        """The parameter that gets a stand-in. One with a default gets it only to be pulled."""
+        wanting = [each for each in parameters if is_required(each) or self.roles.pulls_itself]
+        return self.handing.among(wanting, method)
 
     @property
     def setup_hint(self) -> str:
@@ -90,8 +136,12 @@ class Maker:
     ) -> dict[str, Any]:
         """Values for the parameters that are named for a size, or for which one is `given`."""
         meanings = sizes_among(parameters) | linear_among(parameters, sizes)
+        if parameters is self._playing:  # In `run(n)`, n counts the rounds.
+            meanings = {name: meanings[name] for name in meanings.keys() - self.playing_meanings}
         values = {name: sizes[meaning] for name, meaning in meanings.items()}
         for each in parameters:
+            if each.name in self.handed:
+                values[each.name] = sizes.get(self.handed[each.name])
             if each.name in given:
                 values[each.name] = _as_declared(given[each.name], each)
         return values
@@ -103,7 +153,8 @@ class Maker:
 
     def first_for_the_arms(self, sizes: Sizes) -> str:
         """The name of the first parameter, if it is to get the number of arms; else empty."""
-        if self._has_a_name_for_the_arms or not self._constructor:
+        is_handed = any(each.name in self.handed for each in self._constructor)
+        if self._has_a_name_for_the_arms or is_handed or not self._constructor:
             return ""
         first = self._constructor[0]
         is_filled = first.name in self._values(self._constructor, self._policy.arguments, sizes)

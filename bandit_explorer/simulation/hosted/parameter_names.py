@@ -23,6 +23,8 @@ class Meaning(Enum):
     CONTEXT = "the round's context"
     FEATURES = "the arms' features"
     DIMENSION = "the length of the features or of the context"
+    BANDIT = "a stand-in bandit, which pays this run's rewards"
+    ARM_LIST = "a list of stand-in arms, which pay this run's rewards"
     NOTHING = "None, since the method never reads it"
 
 
@@ -94,6 +96,18 @@ def linear_among(
         elif _DIMENSION.fullmatch(_squeezed(each)) and not isinstance(each.default, float):
             meanings[each.name] = Meaning.DIMENSION
     return {name: meaning for name, meaning in meanings.items() if meaning in offered}
+
+
+def size_named(word: str) -> Meaning | None:
+    """The size that an attribute of a bandit holds, by its name in lower case with no underscore."""
+    if word in ("k", "n", "size") or _ARMS.fullmatch(word):
+        return Meaning.ARMS
+    return Meaning.HORIZON if _HORIZON.fullmatch(word) else None
+
+
+def may_count_rounds(parameter: Parameter) -> bool:
+    """Whether a parameter of a method that plays a whole run is named for its rounds."""
+    return _names_the_horizon(parameter) or bool(_BARE_HORIZON.fullmatch(_squeezed(parameter)))
 
 
 def names_the_context(parameter: Parameter) -> bool:

@@ -23,10 +23,12 @@ from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.methods import Methods, first_round_of
+from bandit_explorer.simulation.hosted.own_loop import ROUNDS_AT_ONCE, WHOLE_REWARDS, OwnLoop
 from bandit_explorer.simulation.hosted.parameter_names import Meaning, Sizes
-from bandit_explorer.simulation.hosted.printing import heard_once
+from bandit_explorer.simulation.hosted.printing import heard_once, muted
 from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
+from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, Misuse, StandIn
 from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 
@@ -34,27 +36,41 @@ TapeKey = tuple[Environment, int, int]  # An environment, a seed and a run make 
 Choices = NDArray[np.uint8]
 Choose = Callable[[], Any]
 
-_ROUNDS_AT_ONCE = 64
-_WHOLE_REWARDS = {0.0: 0, 1.0: 1}  # A class may use them as subscripts.
 _LOADING = 2**63  # It sets the seed of a file's own lines apart from that of its run.
 
 
 def choices_of(policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey) -> Choices:
     """Play one run of a class, and give the arm that it pulled in each round."""
-    environment, _, _ = tape_key
     with Player(policy, tape_key, board).started() as player:
-        return player.play(environment.horizon, report, player.choose)
+        choices = player.play_all(report)
+    _refuse_use_of_the_means(player, choices, report)
+    return choices
 
 
 def choices_and_remarks_of(
     policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey
 ) -> tuple[Choices, str]:
     """What `choices_of` gives, and sentences on what was recognised in the class."""
-    environment, _, _ = tape_key
     with Player(policy, tape_key, board).started() as player:
         with player.explaining():
             recognised = remarks.recognised(player.cls, player.maker, policy)
-        return player.play(environment.horizon, report, player.choose), recognised
+        choices = player.play_all(report)
+    _refuse_use_of_the_means(player, choices, report)
+    return choices, recognised + remarks.on_decoys(player.truths_read)
+
+
+def _refuse_use_of_the_means(player: "Player", choices: Choices, report: Report) -> None:
+    """If a class has read a decoy for the true means, see that another changes no choice."""
+    if not player.truths_read:
+        return
+    with muted(), player.with_another_decoy().started() as second:
+        is_the_same = np.array_equal(second.play_all(report), choices)
+    if not is_the_same:
+        raise BanditError(
+            f"The choices of {player.title} depend on its bandit's "
+            f"{' and '.join(player.truths_read)}, but no policy may know the true means. "
+            "Let it choose by the rewards that it has seen"
+        )
 
 
 def arguments_taken(
@@ -134,11 +150,26 @@ class Player:
     methods: Methods
     _update: Callable[[int, float], Any]
 
-    def __init__(self, policy: PythonPolicy, tape_key: TapeKey, board: Board) -> None:
+    def __init__(
+        self, policy: PythonPolicy, tape_key: TapeKey, board: Board, decoy: Decoy = Decoy.FIRST
+    ) -> None:
+        self.title = policy.own_title
+        self._tape_key = tape_key
+        self._decoy = decoy
+        self._stand_in: StandIn | None = None
+        self._own_loop: OwnLoop | None = None
         self._policy = policy
         self._tape = Tape(*tape_key)
         self._board = board
         self.arm_count = self._tape.environment.arm_count
+
+    def with_another_decoy(self) -> "Player":
+        return Player(self._policy, self._tape_key, self._board, Decoy.SECOND)
+
+    @property
+    def truths_read(self) -> list[str]:
+        """The names under which the class has asked its bandit for the true means."""
+        return self._stand_in.truths_read if self._stand_in else []
 
     @property
     def round(self) -> int:
@@ -167,9 +198,15 @@ class Player:
         seed_generators(seed)
         sizes = _sizes_of(tape.environment)
         self.maker = Maker(self.cls, policy)
-        self.object = self.maker.make(sizes)
         roles = self.maker.roles
+        if self.maker.handed:
+            sizes = {**sizes, **self._make_stand_in().offered}
+        self.object = self.maker.make(sizes)
         choose = getattr(self.object, roles.choose)
+        if roles.pulls_itself:
+            shift = first_round_of(choose) - 1
+            self.choose = self.maker.player_of(self.object, sizes, lambda: self.round + shift)
+            return
         self.methods = Methods(
             policy.own_title,
             sizes,
@@ -184,6 +221,24 @@ class Player:
             update = getattr(self.object, roles.update)
             self._update = self.methods.with_arm_and_reward(roles.update, update)
 
+    def _make_stand_in(self) -> StandIn:
+        horizon = self._tape.environment.horizon
+        self._stand_in = StandIn(self.arm_count, horizon, self.maker.handing, self._decoy)
+        if self.maker.roles.pulls_itself:
+            self._own_loop = OwnLoop(self._stand_in, self._tape, self._board, self._as_arm)
+        return self._stand_in
+
+    def play_all(self, report: Report) -> Choices:
+        """Play the whole run, and give its arms."""
+        loop = self._own_loop
+        if loop is None:
+            return self.play(self._tape.environment.horizon, report, self.choose)
+        with self.explaining():
+            loop.play(getattr(self.object, self.maker.roles.choose), self.choose, report)
+        if loop.interruption:
+            raise loop.interruption
+        return np.frombuffer(loop.choices, np.uint8)
+
     def play(self, rounds: int, report: Report, choose: Choose) -> Choices:
         """Play so many rounds from round 1, with `choose` giving each arm, and give those arms."""
         # The loop is hot, so it works on local names.
@@ -193,16 +248,16 @@ class Player:
         pull = self._tape.reader()
         pulls = [0] * count
         choices = bytearray()
-        for start in range(1, rounds + 1, _ROUNDS_AT_ONCE):
+        for start in range(1, rounds + 1, ROUNDS_AT_ONCE):
             with self.explaining():
-                for round in range(start, min(start + _ROUNDS_AT_ONCE, rounds + 1)):
+                for round in range(start, min(start + ROUNDS_AT_ONCE, rounds + 1)):
                     board[ROUND] = round
                     arm = choose()
                     if type(arm) is not int or not 0 <= arm < count:
                         arm = self._as_arm(arm)
                     pulls[arm] += 1
                     reward = pull(arm, pulls[arm], round)
-                    update(arm, _WHOLE_REWARDS.get(reward, reward))
+                    update(arm, WHOLE_REWARDS.get(reward, reward))
                     choices.append(arm)
             report(len(choices))
         return np.frombuffer(choices, np.uint8)
@@ -211,12 +266,14 @@ class Player:
         """The arm for an answer that is not a plain `int` in range, or else a `BadAnswer`."""
         if isinstance(given, np.ndarray) and given.size == 1:
             given = given.item()
-        is_whole = isinstance(given, int | np.integer) and not isinstance(given, bool)
+        is_whole = isinstance(given, int | np.integer | Arm) and not isinstance(given, bool)
         if is_whole and 0 <= operator.index(given) < self.arm_count:
             return operator.index(given)
         name = self.maker.roles.choose
         shown = quoted(given.item() if isinstance(given, np.generic) else given)
         wanted = f"an arm is a whole number from 0 to {self.arm_count - 1}"
+        if self._own_loop:
+            raise Misuse(f"It pulled {shown}, but {wanted}")
         raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, but {wanted}")
 
     @contextmanager
@@ -225,9 +282,10 @@ class Player:
         try:
             yield
         except BaseException as error:
-            raise _explained(
-                error, self._policy, self._tape.run, self.round, self._hint()
-            ) from None
+            hint = self._hint()
+            if self._stand_in and isinstance(error, AttributeError | TypeError):
+                hint = f"{hint}. {WHAT_IT_HAS}" if hint else WHAT_IT_HAS
+            raise _explained(error, self._policy, self._tape.run, self.round, hint) from None
 
     def _hint(self) -> str:
         """What may be behind a fault that comes at the very start."""

@@ -14,8 +14,14 @@ from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
 from bandit_explorer.model.class_code.method_question import MethodQuestion, how_to_name
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.bytecode import ClassCode, ignores
+from bandit_explorer.simulation.hosted.handing import Handing
 from bandit_explorer.simulation.hosted.methods import can_be_called, reward_parameter
-from bandit_explorer.simulation.hosted.parameter_names import Meaning, is_required, sizes_among
+from bandit_explorer.simulation.hosted.parameter_names import (
+    Meaning,
+    is_required,
+    part_of_a_pull,
+    sizes_among,
+)
 from bandit_explorer.simulation.hosted.signatures import constructor_parameters, method_parameters
 
 _CONSTRUCTORS = ("__init__", "__post_init__")
@@ -35,33 +41,78 @@ class Roles(NamedTuple):
     update: str  # It is the same as `choose` if one method both learns and chooses.
     setup: str  # It is empty if none is called.
     passed_over: str  # This method is not called, but may be meant as the set-up.
+    pulls_itself: bool = False  # If so, `choose` is the method that pulls the class's bandit.
 
 
-def roles_of(cls: type, policy: PythonPolicy) -> Roles:
+def roles_of(cls: type, policy: PythonPolicy, handing: Handing) -> Roles:
     """The roles of a class's methods. It raises `MethodQuestion` if two readings fit."""
-    return _Recogniser(cls, policy).roles()
+    return _Recogniser(cls, policy, handing).roles()
 
 
 class _Recogniser:
     """The search among one class's methods."""
 
-    def __init__(self, cls: type, policy: PythonPolicy) -> None:
+    def __init__(self, cls: type, policy: PythonPolicy, handing: Handing) -> None:
+        self._handing = handing
         self._cls = cls
         self._policy = policy
         self._code = ClassCode(cls)
         self._methods = self._code.public_methods
 
     def roles(self) -> Roles:
-        choose = self._chooser()
-        update = self._learner(choose)
+        player = self._player()
+        choose = player or self._chooser()
+        update = player or self._learner(choose)
         if self._policy.setup:
             self._require("setup")
-            return Roles(choose, update, self._policy.setup, "")
+            return Roles(choose, update, self._policy.setup, "", bool(player))
         called = self._code.reached_from(*_CONSTRUCTORS, "indices", choose, update)
         idle = [name for name in self._methods if name not in called and self._may_set_up(name)]
         setup = self._setup(idle, choose, update)
         passed_over = idle[0] if idle and not setup else ""
-        return Roles(choose, update, setup, passed_over)
+        return Roles(choose, update, setup, passed_over, bool(player))
+
+    def _player(self) -> str:
+        """The method in which the class pulls a bandit that it is handed; empty if it has none.
+
+        It comes before methods that choose and learn, since it may do more than call those two.
+        """
+        policy = self._policy
+        constructor, _ = constructor_parameters(self._cls)
+        needs_a_bandit = self._handing.among(list(filter(is_required, constructor)), "__init__")
+        has_the_plain_pair = self._has(policy.choose) and self._has(policy.update)
+        if policy.update != PythonPolicy.update or (has_the_plain_pair and not needs_a_bandit):
+            return ""
+        handed = self._handing.among(constructor, "__init__")
+        playing = [name for name in self._methods if self._plays(name, handed)]
+        if policy.choose != PythonPolicy.choose:
+            return policy.choose if policy.choose in playing else ""
+        usual = list(filter(conventions.PLAYING.fullmatch, playing))
+        if not (usual or playing):
+            return ""
+        # Of `run(T)` and an `experiment(runs, T)` that calls it, the first is wanted.
+        single = [name for name in usual or playing if not self._takes_runs(name)]
+        return self._only("choose", self._code.outermost(single or usual or playing))
+
+    def _plays(self, name: str, handed: dict[str, Meaning]) -> bool:
+        """Whether a method chooses an arm, pulls it and learns, with no help from its caller."""
+        parameters = self._parameters(name)
+        handed = handed | self._handing.among(parameters, name)
+        is_told_a_pull = any(
+            is_required(each) and each.name not in handed and part_of_a_pull(each)
+            for each in parameters
+            if each.name not in (*self._policy.arguments, *sizes_among(parameters))
+            and not conventions.RUNS.fullmatch(each.name)
+        )
+        if is_told_a_pull or conventions.PERHAPS_SETTING_UP.fullmatch(name):
+            return False
+        usual = filter(conventions.LEARNING.fullmatch, self._methods)
+        learners = {*self._learners(), *(each for each in usual if each.startswith("update"))}
+        learns = not learners or not learners.isdisjoint(self._code.reached_from(name))
+        return learns and bool(handed) and self._handing.pulls(name, handed)
+
+    def _takes_runs(self, name: str) -> bool:
+        return any(conventions.RUNS.fullmatch(each.name) for each in self._parameters(name))
 
     def _chooser(self) -> str:
         named = self._policy.choose
@@ -80,6 +131,7 @@ class _Recogniser:
         if near and not usual:  # It looks like a slip of the keys.
             raise self._no_such_method("choose", near[0])
         others = [name for name in giving if name != "indices" and self._can_choose(name)]
+        others = [name for name in others if not conventions.REPORTING.fullmatch(name)]
         if others and self._learners():
             raise self._question("choose", self._code.outermost(others))
         raise self._lacking("choose" if self._learners() else "update")
@@ -99,12 +151,24 @@ class _Recogniser:
             return named
         usual = list(filter(conventions.LEARNING.fullmatch, learners))
         if learners:
-            return self._only("update", self._code.outermost(usual or learners))
+            outermost = self._code.outermost(usual or learners)
+            self._refuse_learning_in_parts(choose, outermost)
+            return self._only("update", outermost)
         if unfit := self._unfit_learners():
             return unfit[0]  # The attempt to call it will say which parameter is at fault.
         if possible := list(filter(self._could_take_a_pull, self._methods)):
             raise self._question("update", possible)
         raise self._lacking("update")
+
+    def _refuse_learning_in_parts(self, choose: str, learners: list[str]) -> None:
+        """No one of several `learners` would do, if the class's own loop calls them all."""
+        for name in self._methods:
+            if len(learners) > 1 and self._code.reached_from(name) >= {choose, *learners}:
+                listed = " and ".join(f"{each}()" for each in learners)
+                raise BanditError(
+                    f"{self._policy.own_title}.{name}() learns through {listed}, but the app "
+                    "calls one method. Write update(self, arm, reward), and let it do their work"
+                )
 
     def _setup(self, idle: list[str], choose: str, update: str) -> str:
         """The one of the `idle` methods that must be called before round 1; empty if none must."""
@@ -243,5 +307,7 @@ class _Recogniser:
         """The error for a class in which no method has a usual name for a role."""
         return BanditError(
             f"{self._policy.own_title} has no method that {_DOES[role]}. The app pulls the "
-            f"arms, so write {_USUAL_FORMS}. If it has one, {how_to_name(role, 'METHOD')}"
+            f"arms, so write {_USUAL_FORMS}. If it has one, {how_to_name(role, 'METHOD')}. "
+            "If it has a loop of its own, let it take a parameter bandit, and get each reward "
+            "from bandit.pull(arm)"
         )

@@ -13,6 +13,12 @@ from bandit_explorer.simulation.hosted.recognition import Roles
 from bandit_explorer.simulation.hosted.signatures import method_parameters
 
 _MOST_NAMES = 4
+_PYTHON_2 = {
+    "'iteritems'": "items()",
+    "'itervalues'": "values()",
+    "'iterkeys'": "keys()",
+    "'has_key'": "key in table",
+}
 
 
 def recognised(cls: type, maker: Maker, policy: PythonPolicy) -> str:
@@ -27,10 +33,26 @@ def recognised(cls: type, maker: Maker, policy: PythonPolicy) -> str:
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
+def on_decoys(names: list[str]) -> str:
+    """Words to follow `recognised`, if the class has asked its bandit for the true means."""
+    if not names:
+        return ""
+    return (
+        f" It gets made-up numbers for its bandit's {_listed(names)}. Other numbers change none "
+        "of its choices, but any regret that it works out for itself is wrong."
+    )
+
+
 def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
-    """What to do about a module or a global name that is not found; empty if nothing is known."""
+    """What to do about Python 2, or a module or name that is not found; empty if nothing is known."""
     if isinstance(error, ModuleNotFoundError):
-        return "If it is a module of your own, put it beside the file"
+        return (
+            "If it is a module of your own, put it beside the file. "
+            "If it is a library, install it or take out what uses it"
+        )
+    for sign, remedy in _PYTHON_2.items():
+        if isinstance(error, AttributeError) and sign in str(error):
+            return f"That is Python 2. Write {remedy}"
     name = error.name if isinstance(error, NameError) else ""
     if name and isinstance(policy.code, CodeFiles) and name in excerpt_for(policy).left_unset:
         return (
@@ -44,7 +66,9 @@ def _on_methods(roles: Roles, policy: PythonPolicy) -> str:
     if (roles.choose, roles.update, roles.setup) == (policy.choose, policy.update, policy.setup):
         return ""
     words = f"{roles.choose}() chooses, and {roles.update}() learns"
-    if roles.choose == roles.update:
+    if roles.pulls_itself:
+        words = f"{roles.choose}() chooses, pulls and learns"
+    elif roles.choose == roles.update:
         words = f"{roles.choose}() both learns and chooses"
     return f"{roles.setup}() sets it up, {words}" if roles.setup else words
 
@@ -54,6 +78,10 @@ def _on_parameters(cls: type, maker: Maker) -> list[str]:
     if first := maker.first_for_the_arms({Meaning.ARMS: 0, Meaning.HORIZON: 0}):
         sentences.append(f"The parameter {first} gets {Meaning.ARMS.value}")
     first_round = first_round_of(getattr(cls, maker.roles.choose, None))
+    for name, meaning in (maker.handed | maker.playing_meanings).items():
+        sentences.append(f"The parameter {name} gets {_words(meaning, first_round)}")
+    if maker.roles.pulls_itself:
+        return sentences
     for name in dict.fromkeys((maker.roles.choose, maker.roles.update)):
         method = getattr(cls, name, None)
         if code_of(method):
@@ -80,6 +108,8 @@ def _on_the_file(policy: PythonPolicy) -> list[str]:
             sentences.append(f"The last definition of {_listed(excerpt.redefined)} counts")
     elif not excerpt.is_whole:
         sentences.append("The file's own experiment is not run")
+    if above := sorted(code.layout.above):
+        sentences.append(f"It imports {_listed(above)} from a folder above its own")
     if missing := libraries.missing():
         sentences.append(f"It runs without {_listed(missing)}, which could not be imported")
     return sentences

@@ -1,0 +1,90 @@
+"""Finding the parameters through which a class is handed its bandit, and where it pulls that."""
+
+from collections.abc import Collection, Sequence
+from inspect import Parameter
+
+from bandit_explorer.model.class_code import conventions
+from bandit_explorer.simulation.hosted.bytecode import ClassCode
+from bandit_explorer.simulation.hosted.parameter_names import Meaning, size_named
+from bandit_explorer.simulation.hosted.variables import (
+    Use,
+    is_a_list,
+    names_for,
+    unpacked_lengths,
+    uses_in,
+)
+
+_GYM_LENGTHS = {4, 5}  # Gym's `step` gives four values, and Gymnasium's five.
+
+
+class Handing:
+    """How one class uses a bandit that it may be handed."""
+
+    def __init__(self, code: ClassCode, given: Collection[str]) -> None:
+        """Read the class's `code`. The parameters that the user has `given` are never handed."""
+        self._code = code
+        self._given = given
+        self._uses = self._uses_in(*code.all_methods)
+
+    def among(self, parameters: Sequence[Parameter], method: str) -> dict[str, Meaning]:
+        """The one parameter of a method that is for the bandit or a list of its arms, if any."""
+        for each in parameters:
+            if each.name in self._given:
+                continue
+            if self._is_the_bandit(each.name):
+                return {each.name: Meaning.BANDIT}
+            if self._is_a_list_of_arms(each.name, method):
+                return {each.name: Meaning.ARM_LIST}
+        return {}
+
+    def pulls(self, method: str, handed: Collection[str]) -> bool:
+        """Whether a method, or one that it calls, seems to pull what is `handed` by these names."""
+        holders = {name for each in handed for name in names_for(each, self._uses)}
+        has_arms = any(
+            conventions.ARM_LIST.fullmatch(name) and self.takes_for_a_list(name)
+            for name in {*holders, *(use.attribute for use in self._uses if use.name in holders)}
+        )
+        uses = self._uses_in(*self._code.reached_from(method))
+        pulled = {use.name for use in uses if conventions.PULLING.fullmatch(use.attribute)}
+        if has_arms:  # An arm may be taken from the list under any name.
+            return bool(pulled - {"self", "random", "rng"})
+        return not pulled.isdisjoint(holders)
+
+    def takes_for_a_list(self, name: str) -> bool:
+        """Whether a name such as `arms` is used for a list of the arms, and not their number."""
+        return is_a_list(names_for(name, self._uses), self._uses) or any(
+            use.name == "" and use.attribute == "pull" for use in self._uses
+        )
+
+    def counts_up_to(self, parameter: str, method: str) -> bool:
+        """Whether a method has `range(parameter)`."""
+        return Use(parameter, given_to="range", is_local=True) in self._uses_in(method)
+
+    @property
+    def step_length(self) -> int:
+        """How many values the class expects of `step`, if it follows Gym; else 0."""
+        codes = self._code.codes(self._code.all_methods)
+        lengths = unpacked_lengths(code for code in codes if "step" in code.co_names)
+        return max(lengths & _GYM_LENGTHS, default=0)
+
+    def _is_the_bandit(self, name: str) -> bool:
+        holders = names_for(name, self._uses)
+        read = {use.attribute for use in self._uses if use.name in holders} - {""}
+        if conventions.BANDIT.fullmatch(name):
+            # In `range(n_bandit)`, it is only their number.
+            is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
+            return bool(read) or not (is_counted or size_named(name.lower().replace("_", "")))
+        return any(attribute.startswith("pull") for attribute in read)
+
+    def _is_a_list_of_arms(self, name: str, method: str) -> bool:
+        if not conventions.ARM_LIST.fullmatch(name) or self._code.assigns(method, name):
+            return False
+        # In `self.arms = [Arm() for _ in range(arms)]`, only the attribute is a list.
+        own = self._uses_in(method)
+        kept_as = {use.kept_as for use in own if use.name == name} - {""}
+        if kept_as:
+            return is_a_list({name, *kept_as}, self._uses)
+        return is_a_list({name}, [use for use in own if use.is_local])
+
+    def _uses_in(self, *methods: str) -> list[Use]:
+        return uses_in(self._code.codes(methods))
