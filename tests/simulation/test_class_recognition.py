@@ -148,7 +148,19 @@ def test_two_readings_are_asked_about_and_the_answer_settles_it(tmp_path, method
 @pytest.mark.parametrize(
     ("methods", "message"),
     [
-        ([MADE, SELECT, "def run(self, env): env.pull(0)"], "no method that is told the reward"),
+        ([MADE, SELECT, "def run(self): Coins().pull(0)"], "no method that is told the reward"),
+        ([MADE, "def get_name(self): return 'a'", UPDATE], "no method that chooses an arm"),
+        (
+            [
+                MADE,
+                SELECT,
+                "def update_means(self, reward): pass",
+                "def update_history(self, reward): pass",
+                "def run(s): s.select_arm(), s.update_means(1), s.update_history(1)",
+            ],
+            "run() learns through update_means() and update_history(), but the app calls one",
+        ),
+        ([MADE, "def choose(self): {}.iteritems()", UPDATE], "That is Python 2. Write items()"),
         ([MADE, UPDATE], "no method that chooses an arm. The app pulls the arms, so write choose("),
         ([MADE, "def act(self, state): return state", UPDATE], "Mine.act() needs state"),
     ],

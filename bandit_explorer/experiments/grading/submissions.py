@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_SUBMISSIONS
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.model.class_code.helpers import Layout
 from bandit_explorer.model.class_code.installed import is_installed
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -22,7 +21,6 @@ from bandit_explorer.model.policies.python_class import PythonPolicy
 _CODE_SUFFIXES = (".py", ".ipynb")
 # Systems and tools leave these behind, as they do any name that starts with a dot.
 _LITTER = {"__macosx", "__pycache__", "__init__.py", "thumbs.db", "desktop.ini"}
-_ON_ITS_OWN = Layout(module="", folders=(), helpers={}, names=frozenset())
 
 
 class Submission(NamedTuple):
@@ -67,7 +65,9 @@ def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
     if submission.path.is_dir() or not all(map(_is_library, code.layout.names)):
         return policy
     # It imports no file that lies beside it, so another student's `copy.py` must hide no library.
-    return policy.with_code(replace(code, layout=_ON_ITS_OWN))
+    helpers = code.layout.helpers if code.layout.above else {}
+    on_its_own = code.layout._replace(module="", folders=(), helpers=helpers, names=frozenset())
+    return policy.with_code(replace(code, layout=on_its_own))
 
 
 def _entries(folder: PathLike) -> list[Path]:

@@ -39,6 +39,4 @@ PULLING = re.compile(
 # A parameter that counts or numbers whole runs.
 RUNS = re.compile(r"(?i)(\w+_|n)?(runs|experiments|simulations|repeats|reps)|run_\w+")
 # The method of a class that pulls its bandit, for one round or for a whole run.
-PLAYING = re.compile(
-    rf"{CHOOSING.pattern}|(run|play|simulate|solve|train|fit|learn|execute)\w*"
-)
+PLAYING = re.compile(rf"{CHOOSING.pattern}|(run|play|simulate|solve|train|fit|learn|execute)\w*")

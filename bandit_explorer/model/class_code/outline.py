@@ -19,7 +19,9 @@ from bandit_explorer.model.class_code.conventions import (
 # Parsing raises one of these for a text that is no Python, or is nested too deeply.
 NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 _KEPT_FILES = 32
-_POLICY = re.compile(r"(?i)(\w*_)?(agent|polic(y|ie)|algo|algorithm|strateg(y|ie)|solver|learner)s?")
+_POLICY = re.compile(
+    r"(?i)(\w*_)?(agent|polic(y|ie)|algo|algorithm|strateg(y|ie)|solver|learner)s?"
+)
 
 
 class Likeness(IntEnum):
@@ -69,7 +71,7 @@ def _likeness(methods: list[ast.FunctionDef], choose: str) -> Likeness:
 
 
 def _pulls_a_bandit(methods: list[ast.FunctionDef]) -> bool:
-    """Whether a class is handed a bandit and pulls it, and is not just a loop for other policies."""
+    """Whether a class is handed a bandit and pulls it, and is no mere loop for other policies."""
     parameters = [name for each in methods for name in _parameters(each)]
     if not any(map(BANDIT.fullmatch, parameters)) or any(map(_POLICY.fullmatch, parameters)):
         return False

@@ -95,7 +95,7 @@ class Maker:
     @property
     def playing_meanings(self) -> dict[str, Meaning]:
         """The parameters for the horizon and the round, of the method that pulls a bandit."""
-        meanings = {}
+        meanings: dict[str, Meaning] = {}
         for each in self._playing:
             if each.name in self._policy.arguments or conventions.RUNS.fullmatch(each.name):
                 continue

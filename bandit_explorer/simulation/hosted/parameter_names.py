@@ -99,7 +99,7 @@ def linear_among(
 
 
 def size_named(word: str) -> Meaning | None:
-    """The size that an attribute of a bandit holds, by its name in lower case with no underscore."""
+    """The size that a bandit has under a name, which is in lower case and has no underscore."""
     if word in ("k", "n", "size") or _ARMS.fullmatch(word):
         return Meaning.ARMS
     return Meaning.HORIZON if _HORIZON.fullmatch(word) else None

@@ -44,7 +44,7 @@ def on_decoys(names: list[str]) -> str:
 
 
 def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
-    """What to do about Python 2, or a module or name that is not found; empty if nothing is known."""
+    """What to do about Python 2, or a missing module or name; empty if nothing is known."""
     if isinstance(error, ModuleNotFoundError):
         return (
             "If it is a module of your own, put it beside the file. "

@@ -87,7 +87,9 @@ class StandIn:
         if size := size_named(word):
             return _Count(self.arm_count if size is Meaning.ARMS else self._horizon)
         if word == "actionspace":
-            return SimpleNamespace(n=self.arm_count, sample=lambda: random.randrange(self.arm_count))
+            return SimpleNamespace(
+                n=self.arm_count, sample=lambda: random.randrange(self.arm_count)
+            )
         if word == "reset":
             return self._reset
         if _MEANS.fullmatch(word):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 _KEPT_FUNCTIONS = 1024
 _LOADING_AN_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
 _TAKING_A_LIST = ("len", "enumerate", "iter")
+_TAKING_A_NUMBER = ("range", "operator", "isinstance")
 
 
 class Use(NamedTuple):
@@ -19,7 +20,8 @@ class Use(NamedTuple):
 
     name: str  # It is empty for what has no name, such as `arms[i]`.
     attribute: str = ""  # This attribute of it is read.
-    given_to: str = ""  # It is this function's first argument; "iter" if a loop goes over it.
+    # It is this function's first argument. A loop counts as "iter", and a sum as "operator".
+    given_to: str = ""
     kept_as: str = ""  # It is stored as this attribute.
     is_local: bool = False  # It is no attribute.
 
@@ -34,9 +36,9 @@ def names_for(parameter: str, uses: Iterable[Use]) -> set[str]:
 
 
 def is_a_list(names: Collection[str], uses: Iterable[Use]) -> bool:
-    """Whether a variable with these names is measured or looped over, and never counted up to."""
+    """Whether a variable so named is measured or looped over, and never used as a number."""
     functions = {use.given_to for use in uses if use.name in names}
-    return not functions.isdisjoint(_TAKING_A_LIST) and functions.isdisjoint(("range", "isinstance"))
+    return not functions.isdisjoint(_TAKING_A_LIST) and functions.isdisjoint(_TAKING_A_NUMBER)
 
 
 def unpacked_lengths(codes: Iterable[CodeType]) -> set[int]:
@@ -62,6 +64,8 @@ def _uses(code: CodeType) -> tuple[Use, ...]:
                 continue
         elif name and following == "GET_ITER":
             uses.append(Use(name, given_to="iter", is_local=is_a_variable))
+        elif name and following == "BINARY_OP":
+            uses.append(Use(name, given_to="operator", is_local=is_a_variable))
         elif name and store == "STORE_ATTR":
             uses.append(Use(name, kept_as=kept_as, is_local=is_a_variable))
         elif name:
