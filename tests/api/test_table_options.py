@@ -39,6 +39,10 @@ VALUES = {
     "decimal": "comma",
     "encoding": "cp1251",
     "delimiter": ";",
+    "label": "städte",
+    "features": ["n"],
+    "cuts": [3],
+    "replay": True,
 }
 
 

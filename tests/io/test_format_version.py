@@ -85,9 +85,9 @@ def test_a_bad_change_is_named(new, message):
         from_toml(TEXT.replace(CHANGES, new))
 
 
-def test_a_two_point_arm_refuses_changes():
-    with pytest.raises(be.BanditError, match="changes: are for Bernoulli, Gaussian and Beta arms"):
-        be.TwoPoint(0, 1, 0.5, changes=[(5, 0.2)])
+def test_a_two_point_arm_refuses_a_change_beyond_its_points():
+    with pytest.raises(be.BanditError, match="changes: must have means from 0 to 1, not 2 in"):
+        be.TwoPoint(0, 1, 0.5, changes=[(5, 2)])
 
 
 def test_a_stored_file_of_the_textbooks_rules_opens_and_replays(tmp_path):

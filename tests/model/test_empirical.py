@@ -53,7 +53,7 @@ def test_it_survives_its_file_in_few_lines():
         ({"values": [1, 2], "counts": [1]}, "for each of the 2 values, not 1"),
         ({"values": [1, 2], "counts": [0, 0]}, "counts: must not all be 0"),
         ({"values": [1, 2], "counts": [1, -1]}, "counts: must be from 0"),
-        ({"values": [1], "changes": [(2, 1)]}, "not for Empirical ones"),
+        ({"values": [1], "changes": [(2, 1)]}, "not Empirical ones"),
     ],
 )
 def test_bad_fields_are_refused(fields, words):

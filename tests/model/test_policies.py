@@ -29,9 +29,9 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import SYMMETRIC, alone, coins, each, gaussians, one_armed, trace_of
 
 OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, OptimisticPolicy)]
-OPENING_WITH_EACH_ARM = [
-    p for p in SYMMETRIC if p.kind not in ("uniform", "exp3", "gradient", "thompson", "bayes-ucb")
-]
+LINEAR = ("lin-ucb", "lin-thompson", "lin-greedy")  # Their ridge stands in for first pulls.
+NO_FIRST_PULLS = ("uniform", "exp3", "gradient", "thompson", "bayes-ucb", *LINEAR)
+OPENING_WITH_EACH_ARM = [policy for policy in SYMMETRIC if policy.kind not in NO_FIRST_PULLS]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(pol
     assert policy.scores(stats).item() == pytest.approx(index, abs=5e-5)
 
 
-@each(OPTIMISTS)
+@each([policy for policy in OPTIMISTS if policy.kind not in LINEAR])
 def test_an_unpulled_arm_is_unbounded(policy):
     state = trace_of(policy, coins(0.2, 0.8)).at(1)
     assert np.isnan(state.estimates).all()

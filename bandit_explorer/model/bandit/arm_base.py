@@ -110,9 +110,8 @@ class Arm(Part):
                 with inside(f"changes.{number}"):
                     self._check_mean_from(change.mean_from)
             elif not low <= mean <= high:
-                problem = (
-                    f"must have means from {low:,} to {high:,}, not {mean:g} in round {round:,}"
-                )
+                allowed = f"from {low:,.12g} to {high:,.12g}"
+                problem = f"must have means {allowed}, not {mean:g} in round {round:,}"
                 raise BanditError(problem, "changes")
 
     def _check_mean_from(self, mean_from: str) -> None:
