@@ -37,6 +37,16 @@ def handed(method, given="env", count="env.k"):
     return HANDED.format(method=method, given=given, count=count)
 
 
+ARMS_TWICE = handed(STEP, count="len(range(self.arms))").replace(
+    "self.env = env", "self.env, self.arms = env, len(env.arms)"
+)
+SET_LENGTH = (
+    handed(RUN.replace(", steps=1000", "").replace("(steps)", "(self.steps)"))
+    .replace("env):", "env, steps=1000):")
+    .replace("self.env = env", "self.env = env; self.steps = steps")
+)
+
+
 def played(folder, text, **settings):
     return trace_of(policy_in(folder, text, **settings), COINS, HORIZON)
 
@@ -47,6 +57,8 @@ def played(folder, text, **settings):
         (handed("def choose(self): return self.arm"), "The parameter env gets a stand-in bandit"),
         (handed(STEP), "step() chooses, pulls and learns."),
         (handed(STEP, count="len(env.arms)"), "The parameter env gets a stand-in bandit"),
+        (ARMS_TWICE, "step() chooses"),
+        (SET_LENGTH, "The parameter steps gets the horizon."),
         (handed(STEP, count="env.get_n_arms()"), "step() chooses"),
         (handed(STEP.replace("env", "sm"), "sm", "sm.n"), "The parameter sm gets"),
         (handed(RUN), "The parameter steps gets the horizon."),
@@ -149,3 +161,28 @@ def test_a_helper_is_found_above_the_file_but_hides_no_library(tmp_path):
     text = "import colorsys\nfrom rules import Base\nclass Mine(Base): pass\n"
     trace = played(tmp_path / "agents", text)
     assert trace.recognised == "It imports rules from a folder above its own."
+
+
+def test_a_helpers_environment_may_need_a_library_that_is_missing(tmp_path):
+    coins_class = "import no_gym\nclass Coins(no_gym.Env): pass\n"
+    (tmp_path / "world.py").write_text(coins_class + PLAIN.replace("Mine", "Base"))
+    text = "from world import Coins, Base\nclass Mine(Base): pass\n"
+    assert "It runs without no_gym" in played(tmp_path, text).recognised
+    with pytest.raises(be.BanditError, match="No module named 'no_gym'"):
+        played(tmp_path, text.replace("(Base)", "(Base, Coins)"))
+    with pytest.raises(be.BanditError, match="cannot import name 'Dice'"):
+        played(tmp_path, text.replace("Coins", "Dice"))
+
+
+def test_a_number_of_arms_stays_a_number_beside_a_list_of_the_same_name(tmp_path):
+    text = """
+        import numpy as np
+        class Mine:
+            def __init__(self, arms): self.k = arms; self.arms = np.arange(arms)
+            def choose(self):
+                arms = self.arms[1:]
+                return len(arms) + len(self.arms) - self.k
+            def update(self, arm, reward): pass
+    """
+    trace = played(tmp_path, text)
+    assert (set(trace.arms), trace.recognised) == ({3}, "")

@@ -40,6 +40,8 @@ class Handing:
     def pulls(self, method: str, handed: Collection[str]) -> bool:
         """Whether a method, or one that it calls, seems to pull what is `handed` by these names."""
         holders = {name for each in handed for name in names_for(each, self._uses)}
+        # A base class may keep the bandit under a name of its own.
+        holders |= {use.name for use in self._uses if conventions.BANDIT.fullmatch(use.name)}
         has_arms = any(
             conventions.ARM_LIST.fullmatch(name) and self.takes_for_a_list(name)
             for name in {*holders, *(use.attribute for use in self._uses if use.name in holders)}
@@ -52,13 +54,15 @@ class Handing:
 
     def takes_for_a_list(self, name: str) -> bool:
         """Whether a name such as `arms` is used for a list of the arms, and not their number."""
-        return is_a_list(names_for(name, self._uses), self._uses) or any(
-            use.name == "" and use.attribute == "pull" for use in self._uses
-        )
+        if any(use.name == "" and use.attribute == "pull" for use in self._uses):
+            return True
+        # After `self.arms = len(bandit.arms)`, the two of that name differ.
+        of_others = [use for use in self._uses if use.owner not in ("", "self")]
+        return is_a_list({name}, of_others) or is_a_list(names_for(name, self._uses), self._uses)
 
     def counts_up_to(self, parameter: str, method: str) -> bool:
         """Whether a method has `range(parameter)`."""
-        return Use(parameter, given_to="range", is_local=True) in self._uses_in(method)
+        return Use(parameter, given_to="range") in self._uses_in(method)
 
     @property
     def step_length(self) -> int:
@@ -74,17 +78,16 @@ class Handing:
             # In `range(n_bandit)`, it is only their number.
             is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
             return bool(read) or not (is_counted or size_named(name.lower().replace("_", "")))
-        return any(attribute.startswith("pull") for attribute in read)
+        return any(name.startswith("pull") for name in filter(conventions.PULLING.fullmatch, read))
 
     def _is_a_list_of_arms(self, name: str, method: str) -> bool:
         if not conventions.ARM_LIST.fullmatch(name) or self._code.assigns(method, name):
             return False
-        # In `self.arms = [Arm() for _ in range(arms)]`, only the attribute is a list.
-        own = self._uses_in(method)
-        kept_as = {use.kept_as for use in own if use.name == name} - {""}
-        if kept_as:
-            return is_a_list({name, *kept_as}, self._uses)
-        return is_a_list({name}, [use for use in own if use.is_local])
+        # Another method's variable of the same name proves nothing; nor does `self.arms = [...]`.
+        own = [use for use in self._uses_in(method) if use.name == name and not use.owner]
+        kept_as = {use.kept_as for use in own} - {""}
+        of_attributes = [use for use in self._uses if use.name in kept_as and use.owner == "self"]
+        return is_a_list({name, *kept_as}, own + of_attributes)
 
     def _uses_in(self, *methods: str) -> list[Use]:
         return uses_in(self._code.codes(methods))

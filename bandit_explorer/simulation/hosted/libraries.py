@@ -6,6 +6,7 @@ that is not found is passed over. It becomes the error only once the class misse
 
 import ast
 import builtins
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from bandit_explorer.model.class_code.installed import is_installed
-from bandit_explorer.model.class_code.name_use import NameUse
+from bandit_explorer.model.class_code.name_use import DEFINITIONS, NameUse
 
 _DRAWING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython", "ipywidgets"}
 # numpy has dropped these names, which the code of older courses still uses.
@@ -24,7 +25,7 @@ _PASS_OVER = "__pass_over_import__"  # Under this name, a user's module finds `_
 _TRIED_IMPORT = """
 try:
     pass
-except ModuleNotFoundError as __error__:
+except {error} as __error__:
     {function}(__error__, {names})
 """
 
@@ -53,8 +54,17 @@ def cause_of(error: BaseException) -> ModuleNotFoundError | None:
     return None
 
 
-def _pass_over(error: ModuleNotFoundError, names: list[str]) -> None:
-    _failed_imports.append(_FailedImport(error, names))
+def _pass_over(error: ImportError | NameError, names: list[str]) -> None:
+    """Go on without some names, if what they lack is a module that is not found."""
+    cause = error if isinstance(error, ModuleNotFoundError) else cause_of(error)
+    if isinstance(error, ImportError) and not cause:  # A helper may have passed over the name.
+        wanted = (
+            each for each in _failed_imports for name in each.names if repr(name) in error.msg
+        )
+        cause = next((each.error for each in wanted), None)
+    if not cause:
+        raise error
+    _failed_imports.append(_FailedImport(cause, names))
 
 
 class _Nothing:
@@ -143,16 +153,31 @@ def with_optional_imports(statements: list[ast.stmt]) -> list[ast.stmt]:
                 for name in names:
                     single = ast.copy_location(ast.Import([name]), statement)
                     rewritten.append(_tried(single))
-            case ast.ImportFrom(module) if module != "__future__":
-                rewritten.append(_tried(statement))
+            case ast.ImportFrom(module, names, level) if module != "__future__":
+                for name in names:
+                    part = ast.copy_location(ast.ImportFrom(module, [name], level), statement)
+                    rewritten.append(_tried(part))
             case _:
                 rewritten.append(statement)
     return rewritten
 
 
-def _tried(statement: ast.stmt) -> ast.Try:
+def with_optional_definitions(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """A helper's top level, in which `class Coins(gym.Env)` is passed over if `gym` was."""
+    times_defined = Counter(each.name for each in statements if isinstance(each, DEFINITIONS))
+    return [
+        # An earlier definition must not take the place of one that is passed over.
+        _tried(each, NameError)
+        if isinstance(each, DEFINITIONS) and times_defined[each.name] == 1
+        else each
+        for each in statements
+    ]
+
+
+def _tried(statement: ast.stmt, error: type[Exception] = ImportError) -> ast.Try:
     names = sorted(NameUse.of(statement).sets)
-    (attempt,) = ast.parse(_TRIED_IMPORT.format(function=_PASS_OVER, names=names)).body
+    text = _TRIED_IMPORT.format(error=error.__name__, function=_PASS_OVER, names=names)
+    (attempt,) = ast.parse(text).body
     assert isinstance(attempt, ast.Try)
     for node in ast.walk(attempt):
         ast.copy_location(node, statement)

@@ -105,7 +105,7 @@ def _compiled_excerpt(code: CodeFiles, class_name: str) -> CodeType:
 def _compiled_helper(text: bytes, path: str, *, may_skip_imports: bool) -> CodeType:
     tree = ast.parse(text, path)
     if may_skip_imports:
-        tree.body = libraries.with_optional_imports(tree.body)
+        tree.body = libraries.with_optional_definitions(libraries.with_optional_imports(tree.body))
     return compile(tree, path, "exec", dont_inherit=True)
 
 

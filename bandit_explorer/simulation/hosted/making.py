@@ -51,6 +51,7 @@ class Maker:
             | self._handed(self._setup, self.roles.setup)
             | self._handed(self._playing, self.roles.choose)
         )
+        self.handed |= self._length_of_its_loop()
 
     def takes(self, name: str) -> bool:
         """Whether the class accepts an argument of this name."""
@@ -107,6 +108,17 @@ class Maker:
             elif names_the_round(each):
                 meanings[each.name] = Meaning.ROUND
         return meanings
+
+    def _length_of_its_loop(self) -> dict[str, Meaning]:
+        """A parameter such as `steps=1000`, if no other tells a class's own loop the horizon."""
+        told = *self.playing_meanings.values(), *sizes_among(self._constructor).values()
+        is_told = Meaning.HORIZON in told or HORIZON in self._policy.arguments.values()
+        if is_told or not self.roles.pulls_itself:
+            return {}
+        named = [each.name for each in self._constructor if may_count_rounds(each)]
+        if len(named) != 1 or named[0] in self._policy.arguments:
+            return {}
+        return {named[0]: Meaning.HORIZON}
 
     def _handed(self, parameters: Sequence[Parameter], method: str) -> dict[str, Meaning]:
         """The parameter that gets a stand-in. One with a default gets it only to be pulled."""

@@ -294,4 +294,4 @@ class Player:
         if self.round == 0:
             return f"It was made as {self.maker.call}"
         # In round 1, the class may have a method that was meant to be called first, and was not.
-        return self.maker.setup_hint
+        return self.maker.setup_hint or remarks.on_the_calls(self.maker.roles, self._policy)

@@ -132,7 +132,12 @@ class _Recogniser:
             raise self._no_such_method("choose", near[0])
         others = [name for name in giving if name != "indices" and self._can_choose(name)]
         others = [name for name in others if not conventions.REPORTING.fullmatch(name)]
-        if others and self._learners():
+        # Where a class has a loop of its own, the choice is often made in that loop.
+        has_a_loop = any(
+            not self._code.reached_from(name).isdisjoint(set(self._learners()) - {name})
+            for name in self._methods
+        )
+        if others and self._learners() and not has_a_loop:
             raise self._question("choose", self._code.outermost(others))
         raise self._lacking("choose" if self._learners() else "update")
 

@@ -43,6 +43,16 @@ def on_decoys(names: list[str]) -> str:
     )
 
 
+def on_the_calls(roles: Roles, policy: PythonPolicy) -> str:
+    """What the app expects of methods that it has recognised; empty if the user has named them."""
+    if roles.choose == roles.update or not _on_methods(roles, policy):
+        return ""
+    return (
+        f"The app calls {roles.choose}() for an arm's number, and tells {roles.update}() that "
+        "number and the reward. Change them to fit"
+    )
+
+
 def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
     """What to do about Python 2, or a missing module or name; empty if nothing is known."""
     if isinstance(error, ModuleNotFoundError):

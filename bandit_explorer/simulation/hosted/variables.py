@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 
 _KEPT_FUNCTIONS = 1024
 _LOADING_AN_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
+_LOADING_A_VARIABLE = ("LOAD_FAST", "LOAD_DEREF")
+_AS_FUNCTIONS = {"GET_ITER": "iter", "BINARY_OP": "operator"}
+_NAMELESS = "?"
 _TAKING_A_LIST = ("len", "enumerate", "iter")
 _TAKING_A_NUMBER = ("range", "operator", "isinstance")
 
@@ -19,11 +22,11 @@ class Use(NamedTuple):
     """One place at which a variable is read."""
 
     name: str  # It is empty for what has no name, such as `arms[i]`.
+    owner: str = ""  # It is an attribute of this variable; or else a local one.
     attribute: str = ""  # This attribute of it is read.
     # It is this function's first argument. A loop counts as "iter", and a sum as "operator".
     given_to: str = ""
     kept_as: str = ""  # It is stored as this attribute.
-    is_local: bool = False  # It is no attribute.
 
 
 def uses_in(codes: Iterable[CodeType]) -> list[Use]:
@@ -52,24 +55,22 @@ def _uses(code: CodeType) -> tuple[Use, ...]:
     steps = _steps(code)
     uses = []
     function = ""  # This global was loaded just before the present chain, such as `self.env.arms`.
+    name = ""
     for position, (operation, value) in enumerate(steps[:-2]):
-        is_a_variable = operation in ("LOAD_FAST", "LOAD_DEREF")
-        name = value if is_a_variable or operation in _LOADING_AN_ATTRIBUTE else ""
+        is_an_attribute = operation in _LOADING_AN_ATTRIBUTE
+        owner = (name or _NAMELESS) if is_an_attribute else ""
+        name = value if is_an_attribute or operation in _LOADING_A_VARIABLE else ""
         following, attribute = steps[position + 1]
         store, kept_as = steps[position + 2]
         if following in _LOADING_AN_ATTRIBUTE:
             if operation != "LOAD_GLOBAL":  # That would be a module, as in `random.sample`.
-                uses.append(Use(name, attribute=attribute))
-            if is_a_variable or operation in _LOADING_AN_ATTRIBUTE:
+                uses.append(Use(name, owner, attribute=attribute))
+            if name:
                 continue
-        elif name and following == "GET_ITER":
-            uses.append(Use(name, given_to="iter", is_local=is_a_variable))
-        elif name and following == "BINARY_OP":
-            uses.append(Use(name, given_to="operator", is_local=is_a_variable))
-        elif name and store == "STORE_ATTR":
-            uses.append(Use(name, kept_as=kept_as, is_local=is_a_variable))
+        elif name and store == "STORE_ATTR" and following not in _AS_FUNCTIONS:
+            uses.append(Use(name, owner, kept_as=kept_as))
         elif name:
-            uses.append(Use(name, given_to=function, is_local=is_a_variable))
+            uses.append(Use(name, owner, given_to=_AS_FUNCTIONS.get(following, function)))
         function = value if operation == "LOAD_GLOBAL" else ""
     return tuple(uses)
 
