@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,12 +44,12 @@ class Framing:
     Attributes:
         home: The frame that holds the arms and θ.
         rounds: The rounds at which the frame may change.
-        steps: How many steps wider than the home it is, from each of those rounds on.
+        frames: The frame from each of those rounds on.
     """
 
     home: Frame
     rounds: Ints
-    steps: Ints
+    frames: list[Frame]
 
     @classmethod
     def of(cls, snapshot: Snapshot, columns: list[int], previous: Frame | None = None) -> "Framing":
@@ -57,15 +58,44 @@ class Framing:
         if previous:
             home = Frame(home.x.or_else(previous.x), home.y.or_else(previous.y))
         rounds = log_spaced(1, snapshot.scenario.horizon, _SAMPLED_ROUNDS)
-        steps = np.array([_steps_in(snapshot, round, columns, home) for round in rounds.tolist()])
-        # Later estimates would tell of a hidden θ. Otherwise the frame never widens again.
-        if not snapshot.view.means_hidden:
-            steps = np.maximum.accumulate(steps[::-1])[::-1]
-        return cls(home, rounds, steps)
+        extents = [_extent_in(snapshot, round, columns, home) for round in rounds.tolist()]
+        steps = np.array([extent.steps for extent in extents])
+        if snapshot.view.means_hidden:  # Later estimates would tell of a hidden θ.
+            return cls(home, rounds, [_widened(home, count) for count in steps.tolist()])
+
+        # The frame never widens again, and has no room on a side that no later ellipse reaches.
+        steps = np.maximum.accumulate(steps[::-1])[::-1]
+        frames = []
+        for count in steps.tolist():
+            first = int(np.argmax(steps == count))
+            corners = np.vstack([extent.corners for extent in extents[first:]])
+            frames.append(_trimmed(_widened(home, count), corners, home))
+        return cls(home, rounds, frames)
 
     def at(self, round: int) -> Frame:
-        steps = int(self.steps[np.searchsorted(self.rounds, round, side="right") - 1])
-        return Frame(enlarged(self.home.x, _STEP**steps), enlarged(self.home.y, _STEP**steps))
+        return self.frames[int(np.searchsorted(self.rounds, round, side="right")) - 1]
+
+
+class _Extent(NamedTuple):
+    """The room that the fit of one round takes."""
+
+    steps: int  # A frame must be so many steps wider than the home, to hold the fit.
+    corners: Floats  # The fit lies within the box round these points, which are rows of (x, y).
+
+
+def _widened(home: Frame, steps: int) -> Frame:
+    return Frame(enlarged(home.x, _STEP**steps), enlarged(home.y, _STEP**steps))
+
+
+def _trimmed(frame: Frame, points: Floats, home: Frame) -> Frame:
+    """A frame, cut down to what holds the home and some points, with a margin round those."""
+    needed = frame_around(points)
+    spans = []
+    for whole, of_points, of_home in zip(frame, needed, home, strict=True):
+        low = max(whole.low, min(of_points.low, of_home.low))
+        high = min(whole.high, max(of_points.high, of_home.high))
+        spans.append(Span(low, high))
+    return Frame(*spans)
 
 
 def _fixed_points(snapshot: Snapshot) -> Floats:
@@ -81,15 +111,19 @@ def _fixed_points(snapshot: Snapshot) -> Floats:
     return np.vstack([vectors, environment.true_weights])
 
 
-def _steps_in(snapshot: Snapshot, round: int, columns: list[int], home: Frame) -> int:
-    """How many steps wider than the home a frame must be, to hold the fit of a round."""
+def _extent_in(snapshot: Snapshot, round: int, columns: list[int], home: Frame) -> _Extent:
     trace = snapshot.trace
     fit = trace.policy.linear_fit(trace.stats_at(round, updated=False))
     if fit is None:
-        return 0
-    for_estimates = _steps_to_hold(fit.theta[:, columns], 0, home)
-    for_ellipses = (_steps_to_hold(e.centre, e.reach, home) for e in ellipses_of(fit, columns))
-    return max(for_estimates, min(max(for_ellipses, default=0), _MOST_STEPS))
+        return _Extent(0, np.empty((0, 2)))
+    estimates = fit.theta[:, columns]
+    corners = [estimates]
+    for_ellipses = 0
+    for ellipse in ellipses_of(fit, columns):
+        corners += [ellipse.centre - ellipse.reach, ellipse.centre + ellipse.reach]
+        for_ellipses = max(for_ellipses, _steps_to_hold(ellipse.centre, ellipse.reach, home))
+    steps = max(_steps_to_hold(estimates, 0, home), min(for_ellipses, _MOST_STEPS))
+    return _Extent(steps, np.vstack(corners))
 
 
 def _steps_to_hold(centres: Floats, reach: Floats | float, home: Frame) -> int:

@@ -26,7 +26,7 @@ LONGEST_NAME = 8.0
 _LINE_HEIGHT = 1.2  # This one is a share of the size of the type.
 _SIDE_PADDING = 0.25
 _HEAD_ROOM = 0.9  # A name on an arrow leaves this much of its tip uncovered.
-_NAME_GAPS = (0.25, 0.5, 0.75)  # A name is tried at these distances from its arrow's tip.
+_NAME_GAPS = (0.25, 0.5, 0.75, 1.25)  # A name is tried at these distances from its arrow's tip.
 _TURN_COST = 0.6  # This is for each radian away from the side that is preferred.
 _SHADE_COST = 0.9  # This is for standing on a line.
 

@@ -192,16 +192,14 @@ class PlanePainter:
 
     def outline_ellipses(self) -> None:
         if self._picture.former is not None:
-            self._outline(self._picture.former, self._theme.muted, _THIN_WEIGHT, LEVEL_DASHES)
+            self._outline(self._picture.former, self._theme.muted, _THIN_WEIGHT)
         for block, ellipse in enumerate(self._picture.ellipses):
             self._outline(ellipse, self._ellipse_colour(block), ELLIPSE_WEIGHT)
 
-    def _outline(
-        self, ellipse: Ellipse, colour: str, weight: float, dashes: tuple[float, ...] = ()
-    ) -> None:
+    def _outline(self, ellipse: Ellipse, colour: str, weight: float) -> None:
         for run in self._axes.visible_runs(*ellipse.outline(OUTLINE_SIDES).T):
             points = [QPointF(*point) for point in run.tolist()]
-            self._painter.curve(points, colour, weight * self._painter.em, dashes)
+            self._painter.curve(points, colour, weight * self._painter.em)
 
     def draw_level(self, boxes: Sequence[QRectF]) -> None:
         """Draw the leader's line at its score, with a gap at each of some boxes of words."""
