@@ -392,7 +392,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.playback.pause()
-        if self._is_shut_down or self.documents.may_discard():
+        if self._is_shut_down or (self.grading.may_discard() and self.documents.may_discard()):
             self.shut_down(keep_work=False)
         else:
             event.ignore()

@@ -1,6 +1,7 @@
 """Finding a class's bug: the first round in which it pulls what a built-in policy could not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.scenario import Scenario
@@ -84,8 +87,34 @@ def departure_in(trace: Trace) -> Departure | None:
     return Departure(trace.tape.run, round, arm, tuple(allowed.tolist()))
 
 
-def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
-    """The arms that the trace's policy could pull in each round. First pulls go in any order."""
+def matches_if_t_counts_pulls(trace: Trace) -> bool:
+    """Whether the trace's policy allows every pull once its t is the number of pulls so far.
+
+    That is one less than the round. Auer, Cesa-Bianchi and Fischer state UCB1 in this way.
+    """
+    policy = trace.policy
+    if not isinstance(policy, OptimisticPolicy) or policy.per_context or not trace.initial_pulls:
+        return False
+    try:
+        return all(
+            _first_among(trace, rounds, t_counts_pulls=True) is None for rounds in trace.batches()
+        )
+    except NoScore:
+        return False
+
+
+def allowed_in(trace: Trace, rounds: Ints, *, t_counts_pulls: bool = False) -> NDArray[np.bool_]:
+    """The arms that the trace's policy could pull in each round. First pulls go in any order.
+
+    With `t_counts_pulls`, the policy takes t to be one less than the round.
+    """
+
+    def allowed_by(stats: ArmStatistics) -> list[NDArray[np.bool_]]:
+        if t_counts_pulls:
+            t = stats.round - 1
+            stats = replace(stats, round=t, time_term=trace.policy.time_term(t, stats.problem))
+        return [trace.policy.allowed(stats)]
+
     pulls = trace.pulls_after(rounds - 1)
     if trace.policy.per_context:  # Each row's copy is owed first pulls of its own.
         allowed = trace.owed(trace.stats(rounds, pulls).pulls)
@@ -96,9 +125,7 @@ def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
         is_scored[:] = True  # It opens with several pulls of each arm, and judges that for itself.
     if is_scored.any():
         with np.errstate(divide="ignore", invalid="ignore"):
-            (allowed[is_scored],) = trace.read(
-                lambda stats: [trace.policy.allowed(stats)], rounds[is_scored], pulls[is_scored]
-            )
+            (allowed[is_scored],) = trace.read(allowed_by, rounds[is_scored], pulls[is_scored])
     return allowed
 
 
@@ -115,8 +142,9 @@ def _first_departure(trace: Trace) -> int | None:
     return None
 
 
-def _first_among(trace: Trace, rounds: Ints) -> int | None:
-    is_allowed = allowed_in(trace, rounds)[np.arange(len(rounds)), trace.choices[rounds - 1]]
+def _first_among(trace: Trace, rounds: Ints, *, t_counts_pulls: bool = False) -> int | None:
+    allowed = allowed_in(trace, rounds, t_counts_pulls=t_counts_pulls)
+    is_allowed = allowed[np.arange(len(rounds)), trace.choices[rounds - 1]]
     return None if is_allowed.all() else int(rounds[is_allowed.argmin()])
 
 

@@ -11,7 +11,9 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, explaining, write_atomically
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
+from bandit_explorer.experiments.grading import messages
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status
+from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.presentation.charts.digits import MeasuredMean, shared_decimals
 from bandit_explorer.presentation.wording import counted, joined
 
@@ -94,12 +96,17 @@ def report_of(book: Gradebook, grade: Grade) -> str:
 
 
 def _status(book: Gradebook, grade: Grade) -> list[str]:
-    if grade.status is Status.ERROR:
+    if grade.status is Status.ERROR and grade.policy is None:
+        sentence = "Your submission could not be run."
+    elif grade.status is Status.ERROR:
         sentence = "Your policy stopped with an error."
     elif grade.status is Status.TIMEOUT:
         sentence = "Your policy ran out of time."
     elif book.policy is None:
         sentence = "Your policy played every run."
+    elif grade.is_variant:
+        variant = messages.of_variant(book.scenario, book.policy - 1)
+        sentence = f"Your policy played every run. {variant}. Both ways of counting are in use."
     else:
         reference = book.references[book.policy - 1].label
         verdict = "but made a pull that {} would not" if grade.departure else "and matches {}"
@@ -134,21 +141,41 @@ def _wrong_pull(book: Gradebook, grade: Grade) -> list[str]:
         return []
     reference = book.references[book.policy - 1].label
     decimals = distinguishing_decimals(numbers.indices, _FEWEST_DECIMALS, _MOST_DECIMALS)
+    policy = book.scenario.policies[book.policy - 1]
+    columns = {"Estimate": numbers.estimates, "Bonus": numbers.optimism, "Index": numbers.indices}
+    explanation = f"These are the numbers that {reference} has after your own earlier pulls."
+    if isinstance(policy, OptimisticPolicy):
+        explanation = joined(" ", explanation, _rule(policy, book, departure.round))
+    else:
+        del columns["Bonus"]
     rows = []
     for arm, label in enumerate(book.scenario.arm_labels):
         remark = "you pulled this" if arm + 1 == departure.arm else ""
         if arm + 1 in departure.allowed:
-            remark = "right"
-        estimate = fixed(numbers.estimates[arm], decimals)
-        index = fixed(numbers.indices[arm], decimals)
-        cells = [f"{label} ({arm} in code)", f"{numbers.pulls[arm]:,}", estimate, index, remark]
+            remark = f"{reference} pulls this" if grade.is_variant else "right"
+        values = [fixed(column[arm], decimals) for column in columns.values()]
+        cells = [f"{label} ({arm} in code)", f"{numbers.pulls[arm]:,}", *values, remark]
         rows.append(_row(cells, is_marked=bool(remark)))
-    explanation = f"These are the numbers that {reference} has after your own earlier pulls."
+    pull = messages.of_departure(departure, book.scenario, book.policy - 1)
     return [
-        _element("h2", "The first wrong pull"),
-        _element("p", f"{grade.message}. {explanation}"),
-        *_table(["Arm", "Pulls", "Estimate", "Index", ""], rows),
+        _element("h2", "The first different pull" if grade.is_variant else "The first wrong pull"),
+        _element("p", f"{pull}. {explanation}"),
+        *_table(["Arm", "Pulls", *columns, ""], rows),
     ]
+
+
+def _rule(policy: OptimisticPolicy, book: Gradebook, round: int) -> str:
+    """Sentences on how the policy finds its index, with the formula if it can be typed."""
+    rule = "It pulls the arm with the highest index, which is the estimate plus a bonus"
+    typed = policy.as_formula(book.scenario.environment)
+    if typed is None:
+        return f"{rule}."
+    formula, constants = typed
+    symbols = {"t": round, "T": book.scenario.horizon, "K": len(book.scenario.arms), **constants}
+    words = re.findall(r"\w+", formula)
+    givens = [f"{name} = {value:.10g}" for name, value in symbols.items() if name in words]
+    meanings = joined(", ", "mean is the estimate", "N is the arm's pulls", *givens)
+    return f"{rule}: {formula}. Here {meanings}."
 
 
 def _regrets(book: Gradebook, grade: Grade) -> list[str]:
@@ -166,7 +193,10 @@ def _regrets(book: Gradebook, grade: Grade) -> list[str]:
     if grade.regret_mean is not None and grade.regret_se is not None:
         own = MeasuredMean(grade.regret_mean, grade.regret_se)
         named.append(("You", own))
-        sentence = f"Your rank is {grade.rank:,} of {len(regrets):,}. {sentence}"
+        if grade.departure and not grade.is_variant:
+            sentence = f"A low regret does not show that a policy is the one asked for. {sentence}"
+        else:
+            sentence = f"Your rank is {grade.rank:,} of {len(regrets):,}, by regret. {sentence}"
     highest = max((regret.mean for _, regret in named), default=0)
     rows = []
     for name, regret in sorted(named, key=lambda pair: pair[1].mean):

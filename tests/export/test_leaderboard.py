@@ -64,6 +64,16 @@ def test_the_lines_run_from_the_best_down_with_the_reference_in_its_place(tmp_pa
     ]
 
 
+def test_the_lines_that_match_are_marked_and_counted_without_their_names(monkeypatch):
+    book = mixed_gradebook()
+    grades = [replace(grade, is_variant=grade.submission == "Oyelaran") for grade in book]
+    found, _ = painted(replace(book, grades=grades), (1366, 768), monkeypatch, names_hidden=True)
+    texts = [text for text, _, _ in found]
+    assert [texts.count(sign) for sign in "✓≈≠"] == [2, 1, 1]
+    assert (texts.count("matches UCB1"), texts.count("t = pulls so far")) == (2, 1)
+    assert "2 of 4 that ran match UCB1" in " ".join(texts)
+
+
 def test_an_error_bar_reaches_one_standard_error_on_each_side(monkeypatch):
     texts, image = painted(mixed_gradebook(), (1000, 500), monkeypatch)
     centres = {text: box.center() for text, box, _ in texts}

@@ -9,7 +9,9 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
+from bandit_explorer.experiments.grading import marking
 from bandit_explorer.experiments.grading.gradebook import Grade, Status
+from bandit_explorer.simulation.tape import Tape
 from tests.support.leaderboards import LAB, NAMES, gradebook, gradebook_of, mixed_gradebook
 from tests.support.submissions import UCB1, ucb1_that, write_folder
 
@@ -67,6 +69,38 @@ def test_reports_stay_out_of_the_graded_folder(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_variant_and_a_lone_function_are_told_what_they_are(tmp_path, monkeypatch):
+    monkeypatch.setattr(marking, "_ROUNDS_AT_ONCE", 2 * LAB.horizon)
+    auer = UCB1.replace("sum(self.pulls) + 1", "sum(self.pulls)")
+    in_last_run = auer.replace("    def choose(self):", "    def right(self):") + (
+        "    def choose(self):\n        return (self.right() + (self.totals == LAST)) % 3\n"
+    )
+    arms = [be.Gaussian(0.3, 1), be.Gaussian(0.5, 1), be.Gaussian(0.4, 1)]
+    scenario = replace(LAB, arms=arms, runs=10)
+    files = {
+        "Auer.py": auer.replace("choose", "select_arm"),
+        "Function.py": "def choose(pulls):\n    return 0\n",
+        "Late.py": f"LAST = {first_rewards(scenario, 10)}\n{in_last_run}",
+        "Right.py": UCB1,
+    }
+    book = be.grade(scenario, write_folder(tmp_path / "lab", files), 1)
+    assert [grade.status for grade in book] == ["departs", "error", "departs", "ok"]
+    assert [grade.is_variant for grade in book] == [True, False, False, False]
+    assert book[2].departure == book[0].departure
+    variant, function, *_ = map(words, be.save_reports(book, tmp_path / "reports"))
+    for text in (variant, book[0].message):
+        assert "matches UCB1 in every run if t counts the pulls so far" in text
+    assert "wrong" not in variant
+    assert ".." not in variant
+    assert "could not be run" in function
+    assert "Write a class with" in function
+
+
+def first_rewards(scenario, run):
+    reward = Tape(scenario.environment, scenario.seed, run).reader()
+    return [float(reward(arm, 1, arm + 1)) for arm in range(len(scenario.arms))]
+
+
 def test_the_command_writes_the_leaderboard_and_the_right_numbers(tmp_path, qapp, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sure = replace(LAB, arms=[be.Bernoulli(0), be.Bernoulli(1)])
@@ -78,6 +112,10 @@ def test_the_command_writes_the_leaderboard_and_the_right_numbers(tmp_path, qapp
     assert (tmp_path / "board.svg").read_bytes() == (tmp_path / "expected.svg").read_bytes()
     report = words(tmp_path / "reports" / "Oyelaran.html")
     assert "In round 4 of run 1" in report
-    assert f"Arm 1 (0 in code) 1 0.000 {math.sqrt(2 * math.log(4)):.3f} you pulled this" in report
-    assert f"Arm 2 (1 in code) 2 1.000 {1 + math.sqrt(math.log(4)):.3f} right" in report
+    first, second = math.sqrt(2 * math.log(4)), math.sqrt(math.log(4))
+    assert f"Arm 1 (0 in code) 1 0.000 {first:.3f} {first:.3f} you pulled this" in report
+    assert f"Arm 2 (1 in code) 2 1.000 {second:.3f} {1 + second:.3f} right" in report
+    assert "mean + sqrt(2*log(t)/N)" in report
+    assert "t = 4." in report
+    assert "rank" not in report
     assert "and matches UCB1" in words(tmp_path / "reports" / "Ximena.html")

@@ -245,6 +245,7 @@ class Lecturer:
             self.window.removeEventFilter(self._no_repaints)
             self.window.repaint()
         self.window.documents.may_discard = lambda: True
+        self.window.grading.may_discard = lambda: True
         self.window.close()
         self.window.deleteLater()
 

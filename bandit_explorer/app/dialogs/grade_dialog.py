@@ -1,5 +1,6 @@
 """The question that comes before a folder is graded: may its code run, and how?"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _RUNS = Number("Runs", "Each submission plays so many, on the same luck.", 1, MA
 _TIME_LIMIT = replace(settings.TIME_LIMIT, label="Time limit (s)", automatic="automatic")
 _WIDTH_IN_LINES = 28
 _NO_POLICY = 0
+_MOST_FILES_NAMED = 8
 _INK = QPalette.ColorRole.WindowText
 
 
@@ -37,7 +39,9 @@ class GradeChoices(NamedTuple):
 
 @guarded
 class GradeDialog(QDialog):
-    """Asks whether to run a folder's code. It shows no student's name, and Enter runs nothing.
+    """Asks whether to run a folder's code. Enter runs nothing.
+
+    It names only the files that are left out, and only while the names are not to be hidden.
 
     Args:
         parent: The main window.
@@ -68,6 +72,10 @@ class GradeDialog(QDialog):
         self.policy.offer(_policy_items(scenario), _NO_POLICY)
         self.names = checkbox("&Hide the names on the leaderboard")
         self.names.setChecked(hides_names)
+        self.left_out = Note(_INK, _left_out(contents.skipped, hides_names))
+        self.names.toggled.connect(
+            lambda hides: self.left_out.say(_left_out(contents.skipped, hides))
+        )
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.run_button = self.buttons.addButton(
             "&Run the code", QDialogButtonBox.ButtonRole.AcceptRole
@@ -85,9 +93,6 @@ class GradeDialog(QDialog):
             f"Each plays this scenario: {counted(len(scenario.arms), 'arm')}, and "
             f"{counted(scenario.horizon, 'round')}. Its policies are the references.",
         ]
-        if contents.skipped:
-            skipped = counted(len(contents.skipped), "other file")
-            facts.append(f"Left out: {skipped}. Unpack any archive first.")
         form = QFormLayout()
         for field in (self.runs, self.time_limit):
             form.addRow(field.label, field.editor)
@@ -97,6 +102,7 @@ class GradeDialog(QDialog):
         column.addWidget(question)
         column.addWidget(Note(_INK, settings.NO_SANDBOX))
         column.addWidget(Note(MUTED, "\n".join(facts)))
+        column.addWidget(self.left_out)
         column.addLayout(form)
         column.addWidget(self.names)
         column.addWidget(self.buttons)
@@ -124,6 +130,18 @@ class GradeDialog(QDialog):
                 policy=None if policy == _NO_POLICY else policy, hides_names=self.names.isChecked()
             )
             super().accept()
+
+
+def _left_out(files: Sequence[str], hides_names: bool) -> str:
+    """Words on the folder's files that are no submissions."""
+    if not files:
+        return ""
+    which = ", ".join(files[:_MOST_FILES_NAMED])
+    if hides_names:
+        which = counted(len(files), "other file")
+    elif len(files) > _MOST_FILES_NAMED:
+        which += f" and {len(files) - _MOST_FILES_NAMED:,} more"
+    return f"Left out: {which}. Unpack any archive first."
 
 
 def _policy_items(scenario: Scenario) -> list[tuple[str, object]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QToolBar, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.view.leaderboard import Leaderboard
@@ -36,6 +36,7 @@ class GradingBar(QToolBar):
         self.back = tool_button(
             "arrow-left", f"{back} (Esc)", commands["leaderboard"].trigger, back
         )
+        self.one_run = QLabel()
         self.names = button_for(commands["names-hidden"], "Hide names", _ICON_SIZE)
         self.sheets = Dropdown()
         self.sheets.setAccessibleName("Which submissions")
@@ -52,6 +53,7 @@ class GradingBar(QToolBar):
         row.setSpacing(_SPACING_PX)
         for widget in (self.back, self.names, self.sheets, self.gradebook, self.reports):
             row.addWidget(widget)
+        row.addWidget(self.one_run)
         row.addStretch(1)
         row.addWidget(self.close_button)
         self.addWidget(contents)
@@ -65,6 +67,9 @@ class GradingBar(QToolBar):
         self.setFont(self._window.menuBar().font())  # That grows with the window.
         board = self._session.view.leaderboard
         self.back.setVisible(is_visiting)
+        runs = board.runs if board else 1
+        self.one_run.setText(f"This is one run. The leaderboard shows the mean of {runs:,} runs.")
+        self.one_run.setVisible(is_visiting and not has_tools and runs > 1)
         self.close_button.setVisible(has_tools)
         for button in (self.gradebook, self.reports):
             button.setVisible(has_tools and self._commands["save-gradebook"].isEnabled())

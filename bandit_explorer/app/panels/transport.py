@@ -19,6 +19,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.opening import opening_round
@@ -153,9 +154,10 @@ class Transport(QWidget):
 
         It is `fresh` after an opening or a page turn.
         """
-        if fresh and self._has_opened_mid_run(snapshot):
+        shows_leaderboard = snapshot.view.layout == LeaderboardChart.key
+        if fresh and not shows_leaderboard and self._has_opened_mid_run(snapshot):
             self._set_opening_cursor(snapshot.cursor)
-        elif fresh or snapshot.cursor != self._opening_cursor:
+        elif fresh or snapshot.cursor != self._opening_cursor or shows_leaderboard:
             self._set_opening_cursor(None)
         self.timeline.display(snapshot)
         self._show_or_hide_timeline()

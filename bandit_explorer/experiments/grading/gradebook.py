@@ -35,6 +35,7 @@ class Grade:
         regret_se: That mean's standard error, which is NaN for a single run.
         departure: Its first wrong pull, in the first run that has one.
         right_numbers: What the policy to match would have seen just before that pull.
+        is_variant: Whether it departs only because its t counts the pulls so far, not the round.
         message: What went wrong and what was recognised, in a line that names no one else.
         policy: The policy that plays its class, unless no class was found.
         failed_run: The run in which an error or the time limit stopped it.
@@ -48,6 +49,7 @@ class Grade:
     regret_se: float | None = None
     departure: Departure | None = None
     right_numbers: Round | None = field(default=None, compare=False, repr=False)
+    is_variant: bool = False
     message: str = ""
     policy: PythonPolicy | None = None
     failed_run: int | None = None

@@ -5,7 +5,7 @@ They are apart so that only the playing counts against the submission's time.
 
 from typing import NamedTuple
 
-from bandit_explorer.experiments.check import Departure, departure_in
+from bandit_explorer.experiments.check import Departure, departure_in, matches_if_t_counts_pulls
 from bandit_explorer.experiments.measure import RunSet
 from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.experiments.regret_total import RegretReading
@@ -39,6 +39,30 @@ class WrongPull(NamedTuple):
     right_numbers: Round
 
 
+class Verdict(NamedTuple):
+    """How the runs that have been judged so far compare with the policy to match.
+
+    Attributes:
+        wrong_pull: The first pull that the policy could not have made, if any.
+        matches_variant: Whether it could have made them all if its t counted the pulls so far.
+    """
+
+    wrong_pull: WrongPull | None = None
+    matches_variant: bool = True
+
+    @property
+    def is_final(self) -> bool:
+        """Whether no further run can change it."""
+        return self.wrong_pull is not None and not self.matches_variant
+
+    def after(self, followed: Trace) -> "Verdict":
+        """The verdict after one more run, in which the policy followed the class's choices."""
+        return Verdict(
+            self.wrong_pull or _wrong_pull_in(followed),
+            self.matches_variant and matches_if_t_counts_pulls(followed),
+        )
+
+
 def play(
     policy: PythonPolicy, report: Report, board: Board, luck: Luck
 ) -> tuple[list[Choices], str]:
@@ -63,20 +87,20 @@ def judge(
     luck: Luck,
     choices: list[Choices],
     reference: Policy | None,
-) -> tuple[RegretReading, WrongPull | None]:
-    """The regret of the class's choices, and the first that the `reference` could not have made."""
-    wrong_pull = None
+    verdict: Verdict,
+) -> tuple[RegretReading, Verdict]:
+    """The regret of the class's choices, and the `verdict` once the `reference` has seen them."""
 
     def trace_of(run: int, in_run: Choices) -> Trace:
-        nonlocal wrong_pull
+        nonlocal verdict
         tape = Tape(luck.environment, luck.seed, run)
-        if reference is not None and wrong_pull is None:
-            wrong_pull = _wrong_pull_in(follow(reference, tape, in_run, report))
+        if reference is not None and not verdict.is_final:
+            verdict = verdict.after(follow(reference, tape, in_run, report))
         return Trace(policy, tape, in_run)
 
     run_set = RunSet(policy, (luck.environment,), len(luck.runs))
     (reading,) = MEASURE.read_traces(run_set, map(trace_of, luck.runs, choices))
-    return reading, wrong_pull
+    return reading, verdict
 
 
 def _wrong_pull_in(followed: Trace) -> WrongPull | None:

@@ -11,7 +11,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.grading import hosted_work, messages
 from bandit_explorer.experiments.grading.gradebook import Grade, Status
-from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck, WrongPull
+from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck, Verdict
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -76,7 +76,7 @@ class _Outcome(NamedTuple):
     """What came of a class that has played every run."""
 
     standing: Standing
-    wrong_pull: WrongPull | None
+    verdict: Verdict
     remarks: str  # These say what was recognised in the class, unless it is a plain one.
 
 
@@ -139,7 +139,7 @@ def _play_and_judge(
     scenario = assignment.scenario
     reference = assignment.reference
     total = MEASURE.new_total(policy, scenario.environment)
-    wrong_pull = None
+    verdict = Verdict()
     remarks = ""
     judging_ends = math.inf
 
@@ -157,14 +157,11 @@ def _play_and_judge(
         remarks += said
         rounds = len(luck.runs) * scenario.horizon
         judging_ends = time.monotonic() + _LEAST_JUDGING_S + _JUDGING_S_PER_ROUND * rounds
-        reading, found = host.call(
-            hosted_work.judge, policy, while_judging, luck, choices, reference
+        reading, verdict = host.call(
+            hosted_work.judge, policy, while_judging, luck, choices, reference, verdict
         )
         total.add(reading)
-        if found is not None:
-            wrong_pull = found
-            reference = None  # Only the first departure is wanted.
-    return _Outcome(total.result(), wrong_pull, remarks)
+    return _Outcome(total.result(), verdict, remarks)
 
 
 def _finished(
@@ -174,7 +171,7 @@ def _finished(
     outcome: _Outcome,
 ) -> Grade:
     """The grade of a submission that has played every run."""
-    standing, wrong_pull, remarks = outcome
+    standing, verdict, remarks = outcome
     grade = Grade(
         submission.name,
         Status.OK,
@@ -183,11 +180,13 @@ def _finished(
         message=messages.one_line(remarks),
         policy=policy,
     )
-    if wrong_pull is None:
+    if verdict.wrong_pull is None:
         return grade
     assert assignment.position is not None
-    departure, right_numbers = wrong_pull
+    departure, right_numbers = verdict.wrong_pull
     message = messages.of_departure(departure, assignment.scenario, assignment.position)
+    if verdict.matches_variant:
+        message = f"{messages.of_variant(assignment.scenario, assignment.position)}. {message}"
     if remarks:
         message += f". {grade.message}"
     return replace(
@@ -195,5 +194,6 @@ def _finished(
         status=Status.DEPARTS,
         departure=departure,
         right_numbers=right_numbers,
+        is_variant=verdict.matches_variant,
         message=message,
     )

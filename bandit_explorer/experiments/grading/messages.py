@@ -13,6 +13,10 @@ from bandit_explorer.simulation.hosted.faults import where_and_when
 
 MEMORY = f"{MAX_SUBMISSION_BYTES / 2**30:g} GB of memory"
 
+_WHAT_TO_WRITE = (
+    "Write a class with three methods: __init__(self, arms), choose(self), which returns an arm's "
+    "number from 0, and update(self, arm, reward)"
+)
 _LONGEST = 600  # characters
 # These match the folders of an absolute path: in quotes or brackets, where they may have spaces,
 # and anywhere else.
@@ -30,6 +34,14 @@ def of_departure(departure: Departure, scenario: Scenario, position: int) -> str
     )
 
 
+def of_variant(scenario: Scenario, position: int) -> str:
+    """Words on a class that differs from the scenario's policy at `position` only in its t."""
+    return one_line(
+        f"It matches {scenario.policy_headings[position]} in every run if t counts the pulls so "
+        "far, which is one less than the round: it has t − 1 where the policy has t"
+    )
+
+
 def of_stop(policy: PythonPolicy, position: Position, problem: str) -> str:
     """Words on where a class was when it was stopped. The `problem` is a phrase about it."""
     lead = where_and_when((policy.file, position.line), policy, position.run, position.round)
@@ -42,6 +54,8 @@ def of_error(error: BanditError, submission: Submission) -> str:
     text = _BARE_FOLDERS.sub("", _ENCLOSED_FOLDERS.sub("", text))
     if "MemoryError" in text:
         text += f". A submission may use {MEMORY}"
+    if text.endswith("defines no class"):
+        text += f". {_WHAT_TO_WRITE}"
     return one_line(text)
 
 

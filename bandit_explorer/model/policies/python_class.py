@@ -269,7 +269,7 @@ class PythonPolicy(Policy):
         method = self.class_name
         if self.choose in self._methods:  # Otherwise only a run finds the method's name.
             method += f".{self.choose}()"
-        picks = f"{method} gives {context.chosen}: {context.name()}"
+        picks = f"{method} returns {context.chosen}, the code's number for {context.name()}"
         if np.isnan(indices).any():
             return Explanation(f"{method} will pick an arm", picks, ends_on_arm=True)
         top = np.flatnonzero(leaders(indices[None])[0]).tolist()

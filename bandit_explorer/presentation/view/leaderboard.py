@@ -9,6 +9,7 @@ from bandit_explorer.base.limits import MAX_HORIZON, MAX_POLICIES, MAX_RUNS, MAX
 from bandit_explorer.base.parameters import Choice, Number, Parameter, Record, Text
 
 ENTRIES_ON_A_SHEET = 30  # So many can be read from the back of a hall.
+VARIANT_NOTE = "t = pulls so far"  # This is the note of a submission that differs only in its t.
 
 _LONGEST_NAME = 300  # A file's name is never longer.
 _LARGEST_REGRET = 1e100
@@ -41,6 +42,11 @@ class Entry(Score):
     status: str = Choice("Status", "", _STATUSES).field("ok")
     note: str = Text("Note", "").field("")
     message: str = field(default="", compare=False)
+
+    @property
+    def is_variant(self) -> bool:
+        """Whether it departs only because its t counts the pulls so far."""
+        return self.status == "departs" and self.note == VARIANT_NOTE
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,9 @@ def test_a_click_opens_the_wrong_pull_and_esc_leads_back(graded):
     assert not graded.window.isWindowModified()
     open_line(graded, "ok")
     assert graded.scenario.policy_labels[session.view.policy] == "Ximena"
+    remark = graded.window.grading.bar.one_run
+    assert remark.isVisible()
+    assert "mean of 3 runs" in remark.text()
     click(graded.window.grading.bar.back)
     assert session.view.layout == "leaderboard"
 
@@ -168,6 +171,27 @@ def test_the_gradebook_and_the_reports_are_saved(graded, tmp_path):
     with dialogs(pick(tmp_path)):
         click(bar.reports)
     assert {path.stem for path in (tmp_path / "lab-reports").iterdir()} == set(NAMES)
+
+
+def test_closing_asks_until_the_gradebook_is_saved(graded, tmp_path):
+    with dialogs(answer(Button.Cancel)):
+        assert not graded.window.close()
+    with dialogs(answer(Button.Save), pick(tmp_path / "grades.csv")):
+        assert graded.window.close()
+    assert (tmp_path / "grades.csv").exists()
+
+
+def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_path):
+    def read(dialog):
+        assert "Left out: Dan Moss.zip." in words_in(dialog)
+        dialog.names.click()
+        assert "Dan Moss" not in words_in(dialog)
+        assert "Left out: 1 other file." in words_in(dialog)
+        press("Esc")
+
+    user = launch(LAB)
+    with dialogs(read):
+        user.drop(write_folder(tmp_path / "lab", {"a.py": UCB1, "Dan Moss.zip": ""}))
 
 
 def test_the_arrows_turn_the_sheets_of_a_large_class(launch):

@@ -64,6 +64,7 @@ class GradingCommands(QObject):
         self.book: Gradebook | None = None
         self.bar: GradingBar | None = None  # It is made when a leaderboard is first shown.
         self._board: Leaderboard | None = None  # This is the leaderboard of `book`.
+        self._is_saved = True  # This is false while `book` is in no file.
         self._hides_names = False  # The choice outlasts a page turn or another document.
         self._visits = Visits(session)
         documents.opened.connect(self._visits.forget)
@@ -131,6 +132,21 @@ class GradingCommands(QObject):
         else:
             self._open(grade)
 
+    def may_discard(self) -> bool:
+        """Whether the grades may be lost. If they are not saved, the lecturer is asked."""
+        if self._is_saved:
+            return True
+        answer = messages.ask(
+            self._window,
+            "Save the gradebook?",
+            "The window keeps the grades only until it is closed.",
+            Button.Save | Button.Discard | Button.Cancel,
+            default=Button.Save,
+        )
+        if answer == Button.Save:
+            self._save_gradebook()
+        return self._is_saved or answer == Button.Discard
+
     def close(self) -> None:
         self._visits.close()
 
@@ -156,6 +172,7 @@ class GradingCommands(QObject):
         if run_with_progress(self._window, "Grading…", work, "The folder was not graded."):
             assert self.book is not None
             self._board = from_grades.leaderboard_of(self.book)
+            self._is_saved = False
             self._hides_names = choices.hides_names
             self._show(self._board)
 
@@ -237,6 +254,7 @@ class GradingCommands(QObject):
         except BanditError as error:
             messages.complain(self._window, "The gradebook was not saved.", error)
             return
+        self._is_saved = True
         self.said.emit(f"Saved {path.name} in {path.parent}", _LONG_TOAST_MS)
 
     def _save_reports(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted, joined
 
+MATCHES_SIGN = "✓"
+VARIANT_SIGN = "≈"
 DEPARTS_SIGN = "≠"
 
 _OUTLIER_RATIO = 2.5  # A regret over this many times the median runs off the end of the axis.
@@ -30,10 +33,12 @@ class Line(NamedTuple):
 
     Attributes:
         position: Its position among the leaderboard's entries, or among its references.
+        matches: The policy that the submissions had to match, if any.
     """
 
     score: Score
     position: int
+    matches: str = ""
 
     @property
     def entry(self) -> Entry | None:
@@ -44,10 +49,26 @@ class Line(NamedTuple):
         return " ".join(self.score.name.split())
 
     @property
+    def sign(self) -> str:
+        """The sign that says how it compares with the policy to match; empty if it has none."""
+        if self.entry is None:
+            return ""
+        if self.entry.status == "departs":
+            return VARIANT_SIGN if self.entry.is_variant else DEPARTS_SIGN
+        return MATCHES_SIGN if self.matches and self.entry.status == "ok" else ""
+
+    @property
+    def note(self) -> str:
+        """A few words on how a submission fared, if there is anything to say."""
+        if self.sign == MATCHES_SIGN:
+            return f"matches {self.matches}"
+        return self.entry.note if self.entry else ""
+
+    @property
     def label(self) -> str:
         """The words before its bar: its name, or else its note if it has a bar and no name."""
         if self.entry and not self.name and self.score.regret is not None:
-            return self.entry.note
+            return self.note
         return self.name
 
 
@@ -74,7 +95,10 @@ class LeaderboardChart(Chart):
         sheet = min(self.view.sheet, len(board.sheets))
         self._positions = board.sheets[sheet - 1] if sheet else range(len(board.entries))
         lines = [Line(score, position) for position, score in enumerate(board.references)]
-        lines += [Line(board.entries[position], position) for position in self._positions]
+        self._entry_lines = [
+            Line(entry, position, board.matches) for position, entry in enumerate(board.entries)
+        ]
+        lines += [self._entry_lines[position] for position in self._positions]
         self.lines = sorted(lines, key=_place_of)
         self.stops = np.arange(len(self.lines))
         self.note = self._note()
@@ -109,10 +133,23 @@ class LeaderboardChart(Chart):
         sentences = [f"{quantity}; lower is better"]
         if board.references:
             sentences.append("Dashed: reference policies")
-        if any(line.entry and line.entry.status == "departs" for line in self.lines):
-            policy = board.matches if board.matches else "the policy"
+        return ". ".join([*sentences, *self._key_to_signs()])
+
+    def _key_to_signs(self) -> list[str]:
+        """What each sign means, with how many of the whole class have it."""
+        counts = Counter(line.sign for line in self._entry_lines if line.sign)
+        policy = self.board.matches if self.board.matches else "the policy"
+        sentences = []
+        if self.board.matches and counts:
+            verb = "matches" if counts[MATCHES_SIGN] == 1 else "match"
+            share = f"{counts[MATCHES_SIGN]:,} of {counts.total():,}"
+            sentences.append(f"{MATCHES_SIGN} {share} that ran {verb} {policy}")
+        if counts[VARIANT_SIGN]:
+            more = f"{counts[VARIANT_SIGN]:,} more"
+            sentences.append(f"{VARIANT_SIGN} {more} if t counts the pulls so far")
+        if counts[DEPARTS_SIGN]:
             sentences.append(f"{DEPARTS_SIGN} makes a pull that {policy} would not")
-        return ". ".join(sentences)
+        return sentences
 
     def x_span(self) -> Span:
         """The axis of regret. A few very high regrets must not squeeze all the others."""
@@ -153,7 +190,7 @@ class LeaderboardChart(Chart):
         if line.entry is None:
             return f"{line.name}: reference, {regret}"
         rank = f"rank {line.entry.rank:,}" if line.entry.rank else ""
-        return joined(": ", line.name, joined(", ", rank, regret, line.entry.note))
+        return joined(": ", line.name, joined(", ", rank, regret, line.note))
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         line = self.lines[stop]

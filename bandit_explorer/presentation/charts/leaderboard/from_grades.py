@@ -7,7 +7,7 @@ import re
 from bandit_explorer.base.cursor import end
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status
 from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
-from bandit_explorer.presentation.view.leaderboard import Entry, Leaderboard, Score
+from bandit_explorer.presentation.view.leaderboard import VARIANT_NOTE, Entry, Leaderboard, Score
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 
@@ -60,6 +60,8 @@ def scene_of(book: Gradebook) -> Scene:
 
 def note_of(grade: Grade) -> str:
     """What went wrong, if anything, in a few words. No word of it is the student's own."""
+    if grade.is_variant:
+        return VARIANT_NOTE
     if grade.departure:
         return f"wrong in round {grade.departure.round:,}"
     if grade.status is Status.TIMEOUT:

@@ -99,7 +99,7 @@ def columns_for(chart: LeaderboardChart, area: QRectF, metrics: TextMetrics) -> 
         for line in chart.lines
     )
     name_right = name_left + min(max(widest, 0) + 1, _MOST_NAME_SHARE * (bar_right - name_left))
-    has_signs = any(line.entry and line.entry.status == "departs" for line in chart.lines)
+    has_signs = any(line.sign for line in chart.lines)
     bar_left = name_right + (_SIGN_WIDTH * unit if has_signs else padding)
     return Columns(
         area=area.adjusted(0, AXIS_HEIGHT * unit, 0, 0),

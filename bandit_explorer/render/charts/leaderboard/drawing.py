@@ -151,9 +151,11 @@ class _BoardPainter:
             ink = theme.legible(colour)
             painter.plate(rect, 0, theme.tint(colour, _REFERENCE_ROW_TINT))
         else:
-            colour = theme.caution if entry.status == "departs" else theme.accent
+            colour = theme.caution if line.sign == DEPARTS_SIGN else theme.accent
             ink = theme.ink
             self._draw_rank_and_note(entry, rect)
+            x = rect.left() + (columns.name_right + columns.bar_left) / 2
+            painter.text(x, y, line.sign, colour, columns.size, "centre", bold=True)
         # A reference has no rank, so its name may start further left.
         left = PADDING * self._unit if entry is None else columns.name_left
         right = columns.bar_left - PADDING * self._unit if entry is None else columns.name_right
@@ -184,9 +186,6 @@ class _BoardPainter:
             room = rect.right() - left
             least = _SMALL_TYPE * size
             painter.text(left, y, entry.note, theme.alert, size, room=room, least=least)
-        elif entry.status == "departs":
-            x = rect.left() + (columns.name_right + columns.bar_left) / 2
-            painter.text(x, y, DEPARTS_SIGN, theme.caution, size, "centre", bold=True)
 
     def _draw_bar(self, rect: QRectF, regret: float, error: float | None, colour: str) -> None:
         """Draw a bar with its error; or with an arrowhead, if it runs off the axis."""
