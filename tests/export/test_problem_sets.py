@@ -172,6 +172,22 @@ def test_long_names_that_start_alike_are_told_apart(tmp_path):
     assert re.findall(r"\((\d)\) Treat", (tmp_path / "sheet.tex").read_text()) == ["1", "2", "3"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_every_variant_needs_working_out_and_the_sheet_says_what_a_bonus_is(seed):
+    exercises = variants.choose(replace(alone(be.Ucb1(), COINS), seed=seed), 0, 12)
+    text = latex.encode(sheets.sheet(exercises, one_per_page=False)).decode()
+    opening, sections = sections_of(text)
+    assert "bonus is its index minus its estimate" in opening
+    for question in (Question(opening, section) for section in sections):
+        assert question.pulls[question.highest(question.estimates) - 1] > min(question.pulls)
+
+
+def test_answers_in_blocks_count_as_a_pattern():
+    assert variants._has_pattern([1, 1, 3, 3, 2, 2])
+    assert not variants._has_pattern([1, 3, 3, 2, 1, 2])
+    assert not variants._has_pattern([1, 3, 2])
+
+
 def test_the_seed_fixes_the_sheet(tmp_path):
     texts = []
     for seed in (0, 0, 1):

@@ -27,6 +27,9 @@ _ANSWERS_PER_PARAGRAPH = 20
 _MOST_ARMS_WORKED = 4  # With more, the key works out only the arm pulled and the greedy arm.
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 _TASK = "A table shows the arms before the round's choice. Fill in any empty cells."
+_INDEX_RULE = (
+    "It pulls the arm with the highest index. An arm's bonus is its index minus its estimate."
+)
 _ROUNDING = "The key works with unrounded numbers, so a calculator's last digit may differ."
 
 
@@ -61,11 +64,15 @@ def key(exercises: Sequence[Exercise]) -> Document:
             *_situation(number, exercise, shared, f"Answer: {exercise.answer_name}"),
             _table(exercise, is_filled=True),
             *_workings(exercise),
-            Paragraph(f"{exercise.reason} (Run {exercise.snapshot.run.number}.)"),
+            Paragraph(f"{exercise.reason} {_source(exercise)}"),
         ]
         for number, exercise in enumerate(exercises, 1)
     ]
     return Document(title, [[opening, *_answer_list(exercises), *solutions]])
+
+
+def _source(exercise: Exercise) -> str:
+    return f"(To see it in the app, go to this round of run {exercise.snapshot.run.number}.)"
 
 
 def _subject(exercises: Sequence[Exercise]) -> str:
@@ -95,7 +102,7 @@ def _rule(exercise: Exercise, shared_givens: str) -> list[Block]:
     snapshot = exercise.snapshot
     blocks: list[Block] = []
     if formula := index_in_latex(snapshot):
-        blocks.append(Paragraph(f"{tuning(snapshot)}. It pulls the arm with the highest index."))
+        blocks.append(Paragraph(f"{tuning(snapshot)}. {_INDEX_RULE}"))
         blocks.append(Working("index:", formula))
     else:
         blocks.append(Paragraph(f"{tuning(snapshot)}. {snapshot.trace.policy.summary}"))

@@ -16,7 +16,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io import round_cells
 from bandit_explorer.io.exercise import Exercise
-from bandit_explorer.model.policy_base.explanation import LONGEST_NAME
+from bandit_explorer.model.policy_base.explanation import LONGEST_NAME, IndexStyle
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
@@ -92,7 +92,7 @@ def choose(
     for stage in range(len(_STAGES)):
         for exercise in _tried_in(stage, run_numbers, alone, view, generator):
             progress((stage + 0.5) / len(_STAGES))
-            if exercise.is_clear_cut:
+            if exercise.is_clear_cut and not _is_obvious(exercise):
                 found.setdefault(_printed_numbers(exercise), exercise)
         chosen = _varied(list(found.values()), count, generator)
         is_complete = len(chosen) == count and not _is_one_sided(chosen)
@@ -158,6 +158,17 @@ def _tried_in(
         rounds = generator.permutation(np.arange(first_round, last_round + 1))
         for round in rounds[:tries].tolist():
             yield Exercise(snapshot, round)
+
+
+def _is_obvious(exercise: Exercise) -> bool:
+    """Whether the arm pulled has both the best estimate and the fewest pulls, as with equal pulls.
+
+    Its bonus is then as large as any, so a student would have nothing to work out.
+    """
+    if exercise.snapshot.trace.index_style is not IndexStyle.BONUS or exercise.turns_on_bonus:
+        return False
+    pulls = exercise.moment.state.pulls
+    return bool(pulls[exercise.answer] == pulls.min())
 
 
 def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
@@ -254,8 +265,11 @@ def _shuffled(chosen: list[Exercise], generator: np.random.Generator) -> list[Ex
 
 
 def _has_pattern(answers: list[int]) -> bool:
-    """Whether the answers only rise, only fall, or go round in a cycle."""
+    """Whether the answers only rise, only fall, come in blocks, or go round in a cycle."""
     if answers in (sorted(answers), sorted(answers, reverse=True)):
+        return True
+    block_count = len(list(itertools.groupby(answers)))
+    if block_count == len(set(answers)) and block_count < len(answers):
         return True
     periods = range(1, len(answers) - 1)
     return any(answers[period:] == answers[:-period] for period in periods)
