@@ -71,7 +71,7 @@ def test_a_two_point_arm_pays_its_two_values_at_the_new_mean():
         (be.Bernoulli(0.5), (5, "soon"), "changes.1.mean_from: must be normal"),
         (be.Bernoulli(0.5), {"round": 5, "mean": 0, "mean_from": SOME_COIN}, "keep one"),
         (be.Bernoulli(0.5), {"mean_from": SOME_COIN}, "changes.1.round: is missing"),
-        (be.TwoPoint(0, 2, 0.5), (5, 3), "changes: must have means from 0.0 to 2.0, not 3"),
+        (be.TwoPoint(0, 2, 0.5), (5, 3), "changes: must have means from 0 to 2, not 3"),
         (be.Empirical([0, 1]), (5, 0.5), "changes: are for .* not Empirical ones"),
     ],
 )
