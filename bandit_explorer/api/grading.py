@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import files, notices
-from bandit_explorer.api.arguments import SCENARIO_OR_FILE, check_path, checked
+from bandit_explorer.api.arguments import SCENARIO_OR_FILE, check_flag, check_path, checked
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
@@ -15,13 +15,14 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 
 
-@checked(scenario=SCENARIO_OR_FILE, folder=check_path)
+@checked(scenario=SCENARIO_OR_FILE, folder=check_path, either_t=check_flag)
 def grade(
     scenario: Scenario | PathLike,
     folder: PathLike,
     policy: int | None = None,
     runs: int | None = None,
     *,
+    either_t: bool = False,
     time_limit: float | None = None,
     arguments: Mapping[str, Any] | None = None,
     class_name: str = "",
@@ -41,6 +42,7 @@ def grade(
         folder: The submissions. Naming it allows their code to run.
         policy: Which of the scenario's policies each submission must match, from 1, if any.
         runs: The number of runs. By default it is the scenario's, or 100 if that has one run.
+        either_t: Whether a submission also matches if its t counts the pulls so far.
         time_limit: The seconds that a submission has for all its runs. By default it has 1 for
             every 1,000 rounds and at least 30, but at most 10 for any one round.
         arguments: Values by name, each for every class whose constructor takes it.
@@ -63,6 +65,7 @@ def grade(
         folder,
         policy=policy,
         runs=runs,
+        either_t=either_t,
         time_limit=time_limit,
         arguments=arguments,
         names={key: name for key, name in names.items() if name != ""},

@@ -27,6 +27,8 @@ _MOST_SKIPPED_LISTED = 10
 def grade_options(add: Add) -> None:
     add("folder", metavar="FOLDER", help="a .py file, a notebook or a subfolder for each student")
     add("--policy", type=int, metavar="N", help="the built-in one that each must match, if any")
+    about = "with --policy, also accept a t that counts the pulls so far, as in Auer's UCB1"
+    add("--either-t", action="store_true", help=about)
     add("--runs", type=whole_number, metavar="R", help=f"default: the file's, else {USUAL_RUNS}")
     about = "seconds for all of a submission's runs (default: 1 for 1,000 rounds, and at least 30)"
     add("--time-limit", type=number, metavar="S", help=about)
@@ -53,6 +55,7 @@ def grade(options: argparse.Namespace) -> None:
             options.folder,
             options.policy,
             options.runs,
+            either_t=options.either_t,
             time_limit=options.time_limit,
             arguments=arguments,
             class_name=options.class_name,

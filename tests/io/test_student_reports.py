@@ -94,6 +94,9 @@ def test_a_variant_and_a_lone_function_are_told_what_they_are(tmp_path, monkeypa
     assert ".." not in variant
     assert "could not be run" in function
     assert "Write a class with" in function
+    lenient = be.grade(scenario, tmp_path / "lab", 1, either_t=True)
+    assert [grade.status for grade in lenient] == ["ok", "error", "departs", "ok"]
+    assert "if t counts the pulls so far" in lenient[0].message
 
 
 def first_rewards(scenario, run):

@@ -29,11 +29,12 @@ _INK = QPalette.ColorRole.WindowText
 
 
 class GradeChoices(NamedTuple):
-    """What the lecturer has chosen. The first three are arguments of `grade_folder`."""
+    """What the lecturer has chosen. The first four are arguments of `grade_folder`."""
 
     runs: int
     time_limit: float | None = None
     policy: int | None = None
+    either_t: bool = False
     hides_names: bool = False
 
 
@@ -70,6 +71,12 @@ class GradeDialog(QDialog):
         self.policy.setAccessibleName("Should match")
         self.policy.setToolTip("Every pull is checked against this policy's own choice.")
         self.policy.offer(_policy_items(scenario), _NO_POLICY)
+        self.either_t = checkbox("&Accept t = pulls so far")
+        self.either_t.setToolTip("Auer's UCB1 has ln(t − 1) where this app has ln t.")
+        self.either_t.setEnabled(False)
+        self.policy.currentIndexChanged.connect(
+            lambda: self.either_t.setEnabled(self.policy.currentData() != _NO_POLICY)
+        )
         self.names = checkbox("&Hide the names on the leaderboard")
         self.names.setChecked(hides_names)
         self.left_out = Note(_INK, _left_out(contents.skipped, hides_names))
@@ -98,6 +105,7 @@ class GradeDialog(QDialog):
             form.addRow(field.label, field.editor)
             form.addRow(field.message)
         form.addRow("Should match", self.policy)
+        form.addRow("", self.either_t)
         column = QVBoxLayout(self)
         column.addWidget(question)
         column.addWidget(Note(_INK, settings.NO_SANDBOX))
@@ -127,7 +135,9 @@ class GradeDialog(QDialog):
         if self.runs.commit() and self.time_limit.commit():
             policy = self.policy.currentData()
             self.choices = self.choices._replace(
-                policy=None if policy == _NO_POLICY else policy, hides_names=self.names.isChecked()
+                policy=None if policy == _NO_POLICY else policy,
+                either_t=policy != _NO_POLICY and self.either_t.isChecked(),
+                hides_names=self.names.isChecked(),
             )
             super().accept()
 

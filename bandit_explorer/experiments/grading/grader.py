@@ -44,6 +44,7 @@ def grade_folder(
     *,
     policy: int | None = None,
     runs: int | None = None,
+    either_t: bool = False,
     time_limit: float | None = None,
     arguments: Mapping[str, Any] | None = None,
     names: Mapping[str, str] | None = None,
@@ -57,6 +58,7 @@ def grade_folder(
         folder: Its code is run, so the user must have allowed that.
         policy: Which of the scenario's policies each submission must match, from 1, if any.
         runs: The number of runs. By default it is as `settings.usual_runs` says.
+        either_t: Whether a submission also matches if its t counts the pulls so far.
         time_limit: The seconds that a submission has for all its runs. By default it is as
             `settings.usual_time_limit` says.
         arguments: Each is given to every class whose constructor takes it.
@@ -66,9 +68,11 @@ def grade_folder(
     """
     scenario = replace(scenario, runs=settings.usual_runs(scenario) if runs is None else runs)
     position = None if policy is None else _position_to_match(scenario, policy)
+    if either_t and policy is None:
+        raise BanditError("needs a policy to match", "either_t")
     with inside("arguments"):
         cleaned = ArgumentsTable("", "").clean({} if arguments is None else arguments)
-    assignment = Assignment(scenario, position, cleaned, _checked_names(names or {}))
+    assignment = Assignment(scenario, position, cleaned, _checked_names(names or {}), either_t)
     limits = _limits(scenario, time_limit)
     submissions, skipped = find_submissions(folder)
     with closing(_Grading(assignment, limits, len(submissions), progress, on_grade)) as grading:

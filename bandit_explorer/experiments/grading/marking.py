@@ -51,12 +51,14 @@ class Assignment:
         position: That of the scenario's policy which a submission must match, if any.
         arguments: Each is given to every class whose constructor takes it.
         names: The names of the class and of its methods, as far as the user has given them.
+        either_t: Whether a submission also matches if its t counts the pulls so far.
     """
 
     scenario: Scenario
     position: int | None
     arguments: Mapping[str, Any]
     names: Mapping[str, str]
+    either_t: bool = False
 
     @property
     def reference(self) -> Policy | None:
@@ -183,10 +185,13 @@ def _finished(
     if verdict.wrong_pull is None:
         return grade
     assert assignment.position is not None
+    variant = messages.of_variant(assignment.scenario, assignment.position)
+    if verdict.matches_variant and assignment.either_t:
+        return replace(grade, message=f"{variant}. {grade.message}".strip())
     departure, right_numbers = verdict.wrong_pull
     message = messages.of_departure(departure, assignment.scenario, assignment.position)
     if verdict.matches_variant:
-        message = f"{messages.of_variant(assignment.scenario, assignment.position)}. {message}"
+        message = f"{variant}. {message}"
     if remarks:
         message += f". {grade.message}"
     return replace(

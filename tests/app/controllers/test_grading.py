@@ -28,6 +28,8 @@ def agree(dialog):
     assert not any(name in words_in(dialog) for name in NAMES)
     enter(dialog.runs.editor, "3")
     choose(dialog.policy, "UCB1")
+    assert dialog.either_t.isEnabled()
+    dialog.either_t.click()
     click(dialog.run_button)
 
 
@@ -68,7 +70,7 @@ def graded(launch, book, monkeypatch):
 
     def grade_folder(scenario, folder, progress, **choices):
         assert (scenario, str(folder)) == (LAB, book.folder)
-        assert choices == {"policy": 1, "runs": 3, "time_limit": None}
+        assert choices == {"policy": 1, "runs": 3, "time_limit": None, "either_t": True}
         return book
 
     monkeypatch.setattr(grader, "grade_folder", grade_folder)

@@ -165,6 +165,7 @@ class GradingCommands(QObject):
                 folder,
                 policy=choices.policy,
                 runs=choices.runs,
+                either_t=choices.either_t,
                 time_limit=choices.time_limit,
                 progress=progress,
             )
