@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.io import library
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from tests.benchmarks.harness import Result, full_hd_window, ten_arms, wait_until
 
@@ -28,30 +27,6 @@ def frame_cost(widget, move, horizon):
 
 
 def measure():
-    yield from usual_frames()
-    yield view_frames("circle", "ellipse")
-
-
-def view_frames(name, chart):
-    """A frame of a built-in scenario's first policy, beside one of its own views."""
-    scenario = library.built_in(name)
-    horizons = (10**3, 10**6)
-    short, long = (replace(scenario, policies=scenario.policies[:1], horizon=T) for T in horizons)
-    with full_hd_window(short) as window, full_hd_window(long) as longer:
-        cases = [
-            (each, each.session.move_to, each.session.scenario.horizon) for each in (window, longer)
-        ]
-        for each in (window, longer):
-            each.session.show_chart(chart)
-        sweeps = [[frame_cost(*case) for case in cases] for _ in range(5)]
-    short_ms, long_ms = map(statistics.median, zip(*sweeps, strict=True))
-    detail = f"{long_ms:.1f} against {short_ms:.1f} ms"
-    return Result(
-        f"Frame, {chart} at horizon 10^6 / at 10^3", long_ms / short_ms, detail, at_most=1.3
-    )
-
-
-def usual_frames():
     with full_hd_window(ten_arms(10**3)) as window, full_hd_window(ten_arms(10**6)) as longer:
         from tests.benchmarks.stock_scene import StockScene
 

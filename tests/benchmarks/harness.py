@@ -1,11 +1,13 @@
 """What the benchmarks share: the ten-arm scenario, a real window, and a result's form."""
 
+import gc
 import statistics
 import tempfile
 import time
 import timeit
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from bandit_explorer import Gaussian, Scenario, UcbAnytime
 from bandit_explorer.api import display
@@ -41,6 +43,16 @@ def in_turns(first, second, times=3, clock=time.perf_counter):
     timers = [timeit.Timer(call, "gc.enable()", clock) for call in (first, second)]
     taken = [[timer.timeit(1) for timer in timers] for _ in range(times)]
     return [statistics.median(column) for column in zip(*taken, strict=True)]
+
+
+def megabytes():
+    """The memory that this process holds, once its garbage is gone."""
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
 def wait_until(condition):

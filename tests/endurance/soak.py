@@ -1,27 +1,19 @@
 """A very long lecture, on Linux, run only by name: `pytest -s tests/endurance/soak.py`."""
 
-import gc
 import threading
 from dataclasses import replace
 from itertools import count
 from multiprocessing import active_children
-from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEventLoop, QObject, QTimer
 
 from bandit_explorer.model.scenario import example
+from tests.benchmarks.harness import megabytes
 from tests.support.lecturer import press
 from tests.support.window_fixtures import _nothing_leaks, launch, repainting  # noqa: F401
 
 FRAMES, EDITS, STAGES = 100_000, 1000, 10
-
-
-def megabytes():
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
 def edit(user, chance):

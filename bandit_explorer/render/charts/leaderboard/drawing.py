@@ -101,7 +101,9 @@ class LeaderboardDrawing(ChartDrawing):
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
         assert isinstance(layout, _Layout)
-        chart, columns, width = self.chart, layout.columns, layout.size.width()
+        chart = self.chart
+        columns = layout.columns
+        width = layout.size.width()
 
         def draw_board(painter: Painter) -> None:
             draw_note(painter, note_lines(chart, painter, width))
@@ -144,7 +146,9 @@ class _BoardPainter:
         return rect.left() + columns.bar_left + share * (columns.bar_right - columns.bar_left)
 
     def _draw_line(self, line: Line, rect: QRectF) -> None:
-        painter, theme, columns = self._painter, self._theme, self._columns
+        painter = self._painter
+        theme = self._theme
+        columns = self._columns
         entry, y = line.entry, rect.center().y()
         if entry is None:
             colour = theme.policy(line.position)
@@ -177,7 +181,9 @@ class _BoardPainter:
         painter.text(x, y, value, ink, columns.size, "right", bold=entry is None)
 
     def _draw_rank_and_note(self, entry: Entry, rect: QRectF) -> None:
-        painter, theme, columns = self._painter, self._theme, self._columns
+        painter = self._painter
+        theme = self._theme
+        columns = self._columns
         y, size = rect.center().y(), columns.size
         rank = str(entry.rank) if entry.rank else "–"
         painter.text(rect.left() + columns.rank_right, y, rank, theme.ink, size, "right", bold=True)
@@ -211,7 +217,9 @@ class _BoardPainter:
 
     def _draw_axis(self, first: QRectF, bar_count: int) -> None:
         """Draw the references down a column's bars, and the ticks above its `first` line."""
-        painter, theme, columns = self._painter, self._theme, self._columns
+        painter = self._painter
+        theme = self._theme
+        columns = self._columns
         bottom = first.top() + bar_count * columns.pitch
         weight = max(_REFERENCE_WEIGHT * self._unit, 1)
         for position, reference in enumerate(self._chart.board.references):

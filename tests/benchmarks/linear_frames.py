@@ -1,4 +1,4 @@
-"""The cost of a frame of the view `lines` at a long horizon, against that at a short one."""
+"""The cost of a frame of the views `ellipse` and `lines` at a long horizon, against a short one."""
 
 import statistics
 from dataclasses import replace
@@ -9,18 +9,19 @@ from tests.benchmarks.harness import Result, full_hd_window
 
 HORIZONS = (10**3, 10**6)
 SCENARIOS = {
-    "lines": ("three-lines", LinUcb()),
-    "grid": ("three-audiences", Ucb1(per_context=True)),
+    "ellipse": ("circle", LinUcb(), "ellipse"),
+    "lines": ("three-lines", LinUcb(), "lines"),
+    "grid": ("three-audiences", Ucb1(per_context=True), "lines"),
 }
 
 
 def measure():
-    for name, (built_in, policy) in SCENARIOS.items():
+    for name, (built_in, policy, chart) in SCENARIOS.items():
         scenario = replace(load(built_in), policies=[policy])
         short_run, long_run = (replace(scenario, horizon=horizon) for horizon in HORIZONS)
         with full_hd_window(short_run) as window, full_hd_window(long_run) as longer:
             cases = list(zip((window, longer), HORIZONS, strict=True))
-            assert window.session.view.chart == longer.session.view.chart == "lines"
+            assert window.session.view.chart == longer.session.view.chart == chart
             # In turns, so that a machine whose speed drifts treats both alike.
             sweeps = [
                 [frame_cost(each, each.session.move_to, horizon) for each, horizon in cases]
