@@ -183,6 +183,13 @@ def test_closing_asks_until_the_gradebook_is_saved(graded, tmp_path):
     assert (tmp_path / "grades.csv").exists()
 
 
+def test_grading_again_asks_before_it_replaces_an_unsaved_gradebook(graded, book, monkeypatch):
+    monkeypatch.setattr(grader, "grade_folder", lambda *_, **__: pytest.fail("It graded again."))
+    with dialogs(agree, answer(Button.Cancel)):
+        graded.drop(book.folder)
+    assert graded.window.grading.book is book
+
+
 def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_path):
     def read(dialog):
         assert "Left out: Dan Moss.zip." in words_in(dialog)

@@ -102,7 +102,7 @@ class GradingCommands(QObject):
         dialog = GradeDialog(self._window, scenario, folder, contents, self._hides_names)
         is_accepted = dialog.exec()
         messages.dismiss(dialog)
-        if is_accepted:
+        if is_accepted and self.may_discard():
             self._grade(folder, dialog.choices)
 
     def show_leaderboard(self) -> None:
@@ -139,7 +139,7 @@ class GradingCommands(QObject):
         answer = messages.ask(
             self._window,
             "Save the gradebook?",
-            "The window keeps the grades only until it is closed.",
+            "The window keeps the grades only until you close it or grade again.",
             Button.Save | Button.Discard | Button.Cancel,
             default=Button.Save,
         )
