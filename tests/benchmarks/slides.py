@@ -34,14 +34,15 @@ def measure():
         from tests.support.slides import write_slides
 
         words = [(f"Slide {number}", f"the text of {number}") for number in range(SLIDES)]
-        window.lesson_player.begin(library.read(write_slides(Path(folder, "deck.pdf"), words)))
+        pdf = write_slides(Path(folder, "deck.pdf"), words)
+        window.documents.adopt(library.read(pdf), None)
         slide = statistics.median(turn_costs(window, range(1, TURNS)))
         early = megabytes()
         turn_costs(window, range(TURNS, SLIDES))
         late = megabytes()
 
         lesson = library.built_in("tour")
-        window.lesson_player.begin(lesson)
+        window.documents.adopt(lesson, None)
         live_places = [place for place, page in enumerate(lesson.pages) if page.has_plot]
         turn_costs(window, live_places)  # This computes their runs and experiments.
         live = statistics.median(turn_costs(window, 3 * live_places))
