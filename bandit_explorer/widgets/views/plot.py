@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractAnimation, QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent, QWheelEvent
 
 # isort: split
@@ -103,6 +103,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         )
         self._lecture_em: float | None = None
         self._page_run: int | None = None
+        self._is_glide_carried = False
         self._glide = easing(self, self._on_glide)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
@@ -215,6 +216,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._show(home)
         elif follows:
             self._glide_home()
+        elif self._glide.state() == QAbstractAnimation.State.Running:
+            # A moving cursor repaints the view anyway, so its frames can carry the glide.
+            self._is_glide_carried = True
+            self._show_glide(self._glide.currentValue())
 
     def reset_zoom(self) -> None:
         """Stop holding the frame, and return to the home."""
@@ -275,9 +280,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.refresh()
 
     def _on_glide(self, share: float) -> None:
+        """Show a step of the glide, unless the cursor's next frame is likely to show it."""
+        if self._is_glide_carried and share < 1:
+            self._is_glide_carried = False
+        else:
+            self._show_glide(share)
+
+    def _show_glide(self, share: float) -> None:
         x = _span_between(self._glide_start.x, self._home.x, share)
         y = _span_between(self._glide_start.y, self._home.y, share)
-        self._show(Frame(x, y))
+        if Frame(x, y) != self.shown_frame:
+            self._show(Frame(x, y))
 
     def _on_user_range(self) -> None:
         """Hold the frame that the user has zoomed or panned to, unless that went too far."""
