@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
@@ -24,7 +25,7 @@ from bandit_explorer.render.charts.marks import (
     MOST_THICK_CURVES,
     MarkPainter,
 )
-from bandit_explorer.render.charts.pixels import EDGE_SLACK, x_pixel, y_pixel
+from bandit_explorer.render.charts.pixels import EDGE_SLACK, x_pixel, y_pixel, y_pixels
 from bandit_explorer.render.charts.sampling import curve_count, sampled_bounds, sampled_curves
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.charts.title import (
@@ -288,11 +289,11 @@ class ChartDrawing:
         if curve_count(chart) > MOST_THICK_CURVES or not _is_across_plot(axes, x):
             return
         radius = _STOP_MARKER_RADIUS * painter.em
-        for mark in chart.curves:
-            style = style_of(mark, painter)
-            if not style.shape:
-                continue
-            y = y_pixel(axes, chart.scale, chart.y_at(mark, stop))
+        styles = {mark: style_of(mark, painter) for mark in chart.curves}
+        marked = [mark for mark in chart.curves if styles[mark].shape]
+        readings = np.array([chart.y_at(mark, stop) for mark in marked])
+        for mark, y in zip(marked, y_pixels(axes, chart.scale, readings).tolist(), strict=True):
+            style = styles[mark]
             if axes.top <= y <= axes.bottom + EDGE_SLACK:
                 painter.marker(x, y, style.shape, radius, style.colour, painter.theme.paper)
 
