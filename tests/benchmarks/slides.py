@@ -1,5 +1,6 @@
 """The cost of turning to a PDF's slide, against a live page; and the memory of a long deck."""
 
+import ctypes
 import statistics
 import tempfile
 import time
@@ -29,6 +30,15 @@ def turn_costs(window, places):
     return costs
 
 
+def megabytes_in_use():
+    """The process's memory, without the freed images that glibc keeps for reuse."""
+    from PySide6.QtTest import QTest
+
+    QTest.qWait(PAUSE_MS)
+    ctypes.CDLL(None).malloc_trim(0)
+    return megabytes()
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder, full_hd_window(ten_arms(100)) as window:
         from tests.support.slides import write_slides
@@ -37,9 +47,9 @@ def measure():
         pdf = write_slides(Path(folder, "deck.pdf"), words)
         window.documents.adopt(library.read(pdf), None)
         slide = statistics.median(turn_costs(window, range(1, TURNS)))
-        early = megabytes()
+        early = megabytes_in_use()
         turn_costs(window, range(TURNS, SLIDES))
-        late = megabytes()
+        late = megabytes_in_use()
 
         lesson = library.built_in("tour")
         window.documents.adopt(lesson, None)
