@@ -294,7 +294,7 @@ class ChartDrawing:
         readings = np.array([chart.y_at(mark, stop) for mark in marked])
         for mark, y in zip(marked, y_pixels(axes, chart.scale, readings).tolist(), strict=True):
             style = styles[mark]
-            if axes.top <= y <= axes.bottom + EDGE_SLACK:
+            if style.shape and axes.top <= y <= axes.bottom + EDGE_SLACK:
                 painter.marker(x, y, style.shape, radius, style.colour, painter.theme.paper)
 
 
