@@ -205,10 +205,15 @@ class RandomUser(Lecturer):
 
     def do_command(self, chance):
         command = chance.choice(COMMANDS)
+        player = self.window.lesson_player
+        lesson = player.lesson
         if command.keys:
             press(chance.choice(command.keys.split()))
         else:
             self.window.commands[command.id].trigger()
+        if command.id == "new-lesson" and lesson is not None and player.lesson is not lesson:
+            # It closed the old lesson, so undoing the new one leads to the scenario on screen.
+            self.start = self.session.scenario.as_saved
 
     def do_look(self, chance):
         press(chance.choice(["P", "P", "P", "V", "M", "X", "H", "E", "S", "L", "Y", "W", "F5"]))
