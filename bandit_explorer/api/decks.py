@@ -14,7 +14,7 @@ from bandit_explorer.api.figures import broken_assumptions
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
-from bandit_explorer.io import figure_numbers, format_limits
+from bandit_explorer.io.exports import figure_numbers, format_limits
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import last_beat, printed

@@ -14,7 +14,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.grading.gradebook import Gradebook
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.io import figure_numbers, format_limits, round_series
+from bandit_explorer.io.exports import figure_numbers, format_limits, round_series
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request

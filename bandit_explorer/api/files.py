@@ -7,8 +7,9 @@ from bandit_explorer.api import notices
 from bandit_explorer.api.arguments import checked, scenario_before_path
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import document_file, library, lost_backslashes, permission
-from bandit_explorer.io.document_scenarios import Document
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file, lost_backslashes, permission
+from bandit_explorer.io.documents.document_scenarios import Document
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario

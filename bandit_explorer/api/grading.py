@@ -10,7 +10,7 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.grading.gradebook import Gradebook
-from bandit_explorer.io.student_reports import write_reports
+from bandit_explorer.io.grading.student_reports import write_reports
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 

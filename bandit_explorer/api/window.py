@@ -6,7 +6,7 @@ from bandit_explorer.api import display, files, notices
 from bandit_explorer.api.arguments import SCENARIO_OR_FILE, checked
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.io import library
-from bandit_explorer.io.document_scenarios import Document
+from bandit_explorer.io.documents.document_scenarios import Document
 from bandit_explorer.model.scenario import Scenario, example
 
 

@@ -21,8 +21,10 @@ from bandit_explorer.cli.output import print_rows, print_text, progress_bar, war
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.experiments.spec import ExperimentSpec
-from bandit_explorer.io import format_limits, library, permission, round_series, round_tables
-from bandit_explorer.io.document_scenarios import Document, with_scenarios
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import permission
+from bandit_explorer.io.documents.document_scenarios import Document, with_scenarios
+from bandit_explorer.io.exports import format_limits, round_series, round_tables
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request

@@ -10,7 +10,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_TEXT
 from bandit_explorer.cli.flags import Add
 from bandit_explorer.cli.output import tell
-from bandit_explorer.io.document_scenarios import Document, classes_in
+from bandit_explorer.io.documents.document_scenarios import Document, classes_in
 from bandit_explorer.model.class_code.arguments import ArgumentsTable, read_argument
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario

@@ -12,8 +12,8 @@ from bandit_explorer.cli.flags import Add, number, whole_number
 from bandit_explorer.cli.output import print_rows, progress_bar, warn
 from bandit_explorer.experiments.grading.gradebook import Gradebook
 from bandit_explorer.experiments.grading.settings import NO_SANDBOX, USUAL_RUNS
-from bandit_explorer.io.gradebook_file import gradebook_table, write_gradebook
-from bandit_explorer.io.student_reports import make_reports_folder
+from bandit_explorer.io.grading.gradebook_file import gradebook_table, write_gradebook
+from bandit_explorer.io.grading.student_reports import make_reports_folder
 
 NOTES = (
     "Each submission runs in a process of its own, on the same luck. Here --argument, --setup, "

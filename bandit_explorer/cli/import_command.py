@@ -10,7 +10,8 @@ from bandit_explorer.base.progress import ignore_progress
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.flags import Add, whole_number
 from bandit_explorer.cli.output import print_rows, progress_bar, tell
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.presentation import assumptions

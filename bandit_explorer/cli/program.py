@@ -17,7 +17,7 @@ from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import LIST_FLAGS, file_options
 from bandit_explorer.cli.output import print_text, tell, warn, warnings_as_lines
 from bandit_explorer.io import library
-from bandit_explorer.io.document_scenarios import Document
+from bandit_explorer.io.documents.document_scenarios import Document
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated
 

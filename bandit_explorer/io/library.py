@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside, suggestion
 from bandit_explorer.base.storage import PathLike, read_text
-from bandit_explorer.io import document_file, scenario_file
+from bandit_explorer.io.documents import document_file, scenario_file
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
@@ -66,7 +66,7 @@ def read(path: PathLike) -> Scenario | Lesson | Scene:
         return lesson_pictures.from_pdf(path)
     if Path(name).suffix.lower() in PICTURES:
         # It is imported on first use, which keeps the launch short.
-        from bandit_explorer.io import figure_metadata
+        from bandit_explorer.io.documents import figure_metadata
 
         return figure_metadata.read(path)
     if is_built_in(name):

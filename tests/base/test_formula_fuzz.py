@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.support.fuzzing import seeded

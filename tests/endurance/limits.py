@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import bandit_explorer as be
-from bandit_explorer.io import document_file
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 
 CAP, PATIENCE_S, QUICK_S = 2 * 10**9, 40, 2

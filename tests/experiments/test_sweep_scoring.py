@@ -10,7 +10,7 @@ import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.sweep_parameters import sweep_parameter
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.charts.registry import chart_of, notice_for
 from bandit_explorer.presentation.view.scene import Scene

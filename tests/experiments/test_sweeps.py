@@ -8,7 +8,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.experiments.sweep_parameters import sweep_parameters, usual_gaps, usual_sweep
 from bandit_explorer.experiments.sweeps import SweepPlan
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from tests.support.samples import DATA, EVERY_KIND, alone, coins, from_toml, gaussians, one_armed
 
 BASE = be.Scenario(

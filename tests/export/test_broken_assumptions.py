@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import document_file
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation import assumptions
 from tests.support.exports import words

@@ -10,7 +10,8 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 import bandit_explorer as be
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.leaderboard.from_grades import scene_of
 from bandit_explorer.presentation.compute import snapshot_of

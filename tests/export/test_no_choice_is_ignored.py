@@ -11,7 +11,8 @@ import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import file_options
-from bandit_explorer.io import class_file, document_file
+from bandit_explorer.io import class_file
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_request import CHOICES

@@ -11,7 +11,8 @@ from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.cli import main
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import Ready
-from bandit_explorer.io import class_file, document_file, library
+from bandit_explorer.io import class_file, library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of

@@ -15,7 +15,8 @@ from pypdf import PdfReader
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import class_file, document_file, figure_metadata, library
+from bandit_explorer.io import class_file, library
+from bandit_explorer.io.documents import document_file, figure_metadata
 from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.release.observations import metadata
 from tests.support.samples import alone, coins

@@ -3,7 +3,8 @@
 import pytest
 
 from bandit_explorer import BanditError
-from bandit_explorer.io import lesson_file, library, scenario_file
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import lesson_file, scenario_file
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.presentation.view.shown_bounds import drawn_ids
 from bandit_explorer.render.prose import as_plain

@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.page_keys import scene_table
 from tests.support.samples import DATA

@@ -7,7 +7,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.io import round_tables
+from bandit_explorer.io.exports import round_tables
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot

@@ -8,7 +8,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.oracles.own_rules import FORMS, PRIORS
 from tests.oracles.plain_policies import Player

@@ -15,7 +15,8 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_figure
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS
@@ -172,7 +173,7 @@ def draw_and_save(path, read, scenario):
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml"])
 @pytest.mark.parametrize(
-    "part", ["render.export.encoding.paint", "io.document_file.write_atomically"]
+    "part", ["render.export.encoding.paint", "io.documents.document_file.write_atomically"]
 )
 def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, part):
     def refuse(*arguments, **keywords):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
-from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.io.exports.latex_text import escaped
 
 
 def test_what_the_default_encoding_lacks_is_set_in_one_that_has_it():

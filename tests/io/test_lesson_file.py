@@ -6,7 +6,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import USUAL_PHASES, Cursor, Phase, end
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.beat_kinds import BEAT_KINDS
 from bandit_explorer.lessons.beat_parsing import parse_beat
 from bandit_explorer.lessons.lesson import Lesson, Page

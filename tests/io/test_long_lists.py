@@ -8,7 +8,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import long_lists
+from bandit_explorer.io.toml import long_lists
 
 ROWS = "[\n" + "  [1, -0.25, 3e-7],\n" * 800 + "]"
 MEANS = "[" + "0, 1, " * 2000 + "0.5]"

@@ -4,7 +4,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import library, lost_backslashes
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import lost_backslashes
 
 WARNING = r"pages.2.caption: has a line break where \nu may be meant; put text that holds backslash"
 

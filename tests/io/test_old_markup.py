@@ -8,8 +8,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bandit_explorer.base.limits import MAX_PROSE
-from bandit_explorer.io import document_file, library
-from bandit_explorer.io.old_markup import as_markdown
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
+from bandit_explorer.io.documents.old_markup import as_markdown
 from bandit_explorer.lessons.markup import parsed
 
 OLD_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?![\w*])")

@@ -11,8 +11,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import document_file
 from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from tests.support.classes import TELLTALE, policy_in, scripted

@@ -12,7 +12,8 @@ from PIL import Image
 from bandit_explorer import BanditError, load
 from bandit_explorer.base import limits
 from bandit_explorer.cli.program import run
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.io.pictures import lesson_pictures, store
 from bandit_explorer.io.pictures.gathering import gather
 from bandit_explorer.lessons.decks import Deck, marks_of

@@ -4,7 +4,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.io.documents import lesson_file, scenario_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of

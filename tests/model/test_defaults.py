@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.io import scenario_file
+from bandit_explorer.io.documents import scenario_file
 from tests.support.samples import EVERY_KIND, alone, coins, each, from_toml, gaussians, trace_of
 
 WITH_SIGMA = [policy for policy in EVERY_KIND if "sigma" in policy.parameters()]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.io import scenario_file
+from bandit_explorer.io.documents import scenario_file
 from tests.oracles import plain
 from tests.support.samples import alone, from_toml
 

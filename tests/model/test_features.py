@@ -10,7 +10,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base import limits
 from bandit_explorer.experiments.stored.encoding import encode
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from tests.support.contexts import FOR_TABLE, FORMS, LINEAR, TABLE, with_context
 from tests.support.samples import from_toml
 

@@ -9,8 +9,8 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments.sweep_parameters import sweep_parameters
-from bandit_explorer.io.exercise import Exercise, tuning
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
+from bandit_explorer.io.exports.exercise import Exercise, tuning
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState

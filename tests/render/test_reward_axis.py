@@ -8,7 +8,8 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.io import document_file, figure_metadata, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file, figure_metadata
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.arms_axis import ArmsAxis
 from tests.render.painted_arms import snapshot_at

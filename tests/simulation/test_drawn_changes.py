@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.simulation import test_varying_means as varying
 from tests.support.samples import alone, coins, each, from_toml

@@ -9,7 +9,7 @@ from scipy import stats
 
 import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import scenario_file
+from bandit_explorer.io.documents import scenario_file
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.simulation.tape import Tape

@@ -14,7 +14,7 @@ from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.workers import Workers
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.oracles.own_rules import FORMS, PRIORS

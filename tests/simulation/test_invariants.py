@@ -20,7 +20,7 @@ from bandit_explorer import (
     simulate,
 )
 from bandit_explorer.base.typed_numbers import as_typed, parse_means, parse_number
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles import plain

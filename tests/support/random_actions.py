@@ -25,8 +25,9 @@ from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
 from bandit_explorer.app.dialogs.table_dialog import TableDialog
 from bandit_explorer.app.export.dialog import ExportDialog
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
 from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing

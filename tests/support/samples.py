@@ -6,7 +6,8 @@ import pytest
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
 from bandit_explorer.base.cursor import end
-from bandit_explorer.io import figure_numbers, scenario_file
+from bandit_explorer.io.documents import scenario_file
+from bandit_explorer.io.exports import figure_numbers
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import on_its_policy
 from bandit_explorer.presentation.compute import snapshot_of

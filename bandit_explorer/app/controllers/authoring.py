@@ -16,7 +16,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.io import document_scenarios
+from bandit_explorer.io.documents import document_scenarios
 from bandit_explorer.lessons.beat_base import Beat
 from bandit_explorer.lessons.beat_kinds import NextQuestion, RevealChoice
 from bandit_explorer.lessons.lesson import Lesson, Page

@@ -13,7 +13,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import write_atomically
 from bandit_explorer.experiments import check
-from bandit_explorer.io import class_file, document_scenarios
+from bandit_explorer.io import class_file
+from bandit_explorer.io.documents import document_scenarios
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation import isolation

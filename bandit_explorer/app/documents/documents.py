@@ -18,7 +18,9 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import document_file, library, lost_backslashes, numbered_files
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file, lost_backslashes
+from bandit_explorer.io.exports import numbered_files
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson

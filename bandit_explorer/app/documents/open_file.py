@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io.document_file import from_text, text_at
+from bandit_explorer.io.documents.document_file import from_text, text_at
 
 _RETRY_MS = 250  # So often it looks at whether the lecturer is free to be asked.
 

@@ -13,7 +13,8 @@ from bandit_explorer.app.documents.documents import Documents, UnsavedWork
 from bandit_explorer.app.documents.open_file import FileVersion
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import explaining, read_text, write_atomically
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from bandit_explorer.app.export.settings import CUSTOM, PAGE_FORMATS, ExportSettings
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.io.figure_metadata import why_impossible
+from bandit_explorer.io.documents.figure_metadata import why_impossible
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
 from bandit_explorer.presentation.figure_spec import (

@@ -17,7 +17,8 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import PENDING, ChartRequest
-from bandit_explorer.io import figure_metadata, figure_numbers, numbered_files
+from bandit_explorer.io.documents import figure_metadata
+from bandit_explorer.io.exports import figure_numbers, numbered_files
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, request_for
 from bandit_explorer.presentation.charts.traits import ChartData

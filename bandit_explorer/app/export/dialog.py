@@ -30,7 +30,7 @@ from bandit_explorer.app.export.preview import Preview
 from bandit_explorer.app.export.settings import ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import Failed
-from bandit_explorer.io import figure_numbers
+from bandit_explorer.io.exports import figure_numbers
 from bandit_explorer.presentation.charts.contract import RUNNING
 from bandit_explorer.presentation.charts.registry import CHARTS, notice_for
 from bandit_explorer.presentation.figure_spec import (

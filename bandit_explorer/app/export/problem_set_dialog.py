@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QV
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Flag, Record
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.io import numbered_files
-from bandit_explorer.io.exercise import Exercise
+from bandit_explorer.io.exports import numbered_files
+from bandit_explorer.io.exports.exercise import Exercise
 from bandit_explorer.io.problem_sets import files, sheets, variants
 from bandit_explorer.io.problem_sets.blocks import Document
 from bandit_explorer.presentation import assumptions

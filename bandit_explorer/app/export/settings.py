@@ -10,7 +10,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
-from bandit_explorer.io import format_limits, round_series
+from bandit_explorer.io.exports import format_limits, round_series
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
 from bandit_explorer.presentation.charts.traits import Timing

@@ -11,7 +11,7 @@ from bandit_explorer.app.export.destination import NEUTRAL_STEM
 from bandit_explorer.app.state.lesson_player import stored_results
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.io.document_scenarios import with_scenarios
+from bandit_explorer.io.documents.document_scenarios import with_scenarios
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.presentation.figure_spec import WEB_PAGE, FigureSpec
 from bandit_explorer.render.export.web.document import write_lesson, write_scene

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.app.export.settings import ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import figure_numbers, numbered_files, round_tables
+from bandit_explorer.io.exports import figure_numbers, numbered_files, round_tables
 from bandit_explorer.presentation.figure_spec import TABLES
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export import series

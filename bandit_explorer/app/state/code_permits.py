@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import document_scenarios
+from bandit_explorer.io.documents import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy

@@ -14,8 +14,8 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.experiments.result_cache import stored_values
 from bandit_explorer.experiments.stored.traces import RunRequest
-from bandit_explorer.io import document_scenarios
-from bandit_explorer.io.counterparts import counterparts
+from bandit_explorer.io.documents import document_scenarios
+from bandit_explorer.io.toml.counterparts import counterparts
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for

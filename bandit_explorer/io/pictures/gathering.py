@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import explaining, write_atomically
-from bandit_explorer.io import document_file, document_scenarios
+from bandit_explorer.io.documents import document_file, document_scenarios
 from bandit_explorer.io.pictures import store
 from bandit_explorer.io.pictures.lesson_pictures import relocated
 from bandit_explorer.lessons.lesson import Lesson

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bandit_explorer.io.round_cells import Cell
+from bandit_explorer.io.exports.round_cells import Cell
 
 _MOST_ROOMY_ROWS = 16
 

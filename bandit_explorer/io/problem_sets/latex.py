@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.io.exports.latex_text import escaped
+from bandit_explorer.io.exports.round_cells import in_latex
 from bandit_explorer.io.problem_sets.blocks import (
     Blank,
     Block,
@@ -13,7 +14,6 @@ from bandit_explorer.io.problem_sets.blocks import (
     Table,
     Working,
 )
-from bandit_explorer.io.round_cells import in_latex
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage{amsmath}

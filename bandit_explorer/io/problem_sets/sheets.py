@@ -4,8 +4,9 @@ import hashlib
 import re
 from collections.abc import Sequence
 
-from bandit_explorer.io import round_cells
-from bandit_explorer.io.exercise import Exercise, index_in_latex, tuning
+from bandit_explorer.io.exports import round_cells
+from bandit_explorer.io.exports.exercise import Exercise, index_in_latex, tuning
+from bandit_explorer.io.exports.round_cells import Cell, Maths, Numeral
 from bandit_explorer.io.problem_sets.blocks import (
     Blank,
     Block,
@@ -16,7 +17,6 @@ from bandit_explorer.io.problem_sets.blocks import (
     Table,
     Working,
 )
-from bandit_explorer.io.round_cells import Cell, Maths, Numeral
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.view import notation

@@ -14,8 +14,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_EXERCISE_ARMS, MAX_VARIANTS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.progress import Progress, ignore_progress
-from bandit_explorer.io import round_cells
-from bandit_explorer.io.exercise import Exercise
+from bandit_explorer.io.exports import round_cells
+from bandit_explorer.io.exports.exercise import Exercise
 from bandit_explorer.model.policy_base.explanation import LONGEST_NAME, IndexStyle
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot

@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.waiting import call_while
-from bandit_explorer.io import figure_metadata
+from bandit_explorer.io.documents import figure_metadata
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence

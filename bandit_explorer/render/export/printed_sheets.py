@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QSize, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from bandit_explorer.base.progress import Progress, ignore_progress
+from bandit_explorer.io.exports.round_cells import Cell, Maths
 from bandit_explorer.io.problem_sets.blocks import (
     Blank,
     Block,
@@ -18,7 +19,6 @@ from bandit_explorer.io.problem_sets.blocks import (
     Table,
     Working,
 )
-from bandit_explorer.io.round_cells import Cell, Maths
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import PRINT

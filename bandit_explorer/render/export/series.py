@@ -22,7 +22,7 @@ from bandit_explorer.base.storage import (
     write_atomically,
 )
 from bandit_explorer.base.waiting import call_while
-from bandit_explorer.io import numbered_files
+from bandit_explorer.io.exports import numbered_files
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent

@@ -11,7 +11,8 @@ from bandit_explorer.app.actions import MENUS
 from bandit_explorer.app.help.search import matches
 from bandit_explorer.app.help.sentences import HELP
 from bandit_explorer.app.state.preferences import Preferences
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.presentation.charts.registry import CHARTS
 from tests.support.lecturer import answer, click, dialogs, press, type_text
 from tests.support.samples import DATA

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPushButton, QWidget
 
 from bandit_explorer.experiments.grading import grader
-from bandit_explorer.io import figure_metadata
+from bandit_explorer.io.documents import figure_metadata
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.leaderboard.from_grades import scene_of
 from bandit_explorer.widgets.messages import Button

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication
 from bandit_explorer import save_figure
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.experiments.request import Ready
-from bandit_explorer.io import document_file, library
+from bandit_explorer.io import library
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.io.pictures import lesson_pictures, store
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets.messages import Button

@@ -14,7 +14,7 @@ from bandit_explorer.cli import main
 from bandit_explorer.experiments.grading import messages, submissions
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status, ranked
 from bandit_explorer.experiments.grading.submissions import Submission, find_submissions
-from bandit_explorer.io.gradebook_file import write_gradebook
+from bandit_explorer.io.grading.gradebook_file import write_gradebook
 from bandit_explorer.simulation.confined.meter import Meter
 from tests.support.submissions import always, write_folder
 

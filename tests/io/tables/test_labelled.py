@@ -8,7 +8,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import document_file
+from bandit_explorer.io.documents import document_file
 from bandit_explorer.io.tables.contexts import labelled, whole_columns
 from tests.support.fuzzing import EFFORT
 from tests.support.tables import as_text, imported, patients

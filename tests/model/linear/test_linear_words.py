@@ -9,7 +9,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.io.exercise import Exercise
+from bandit_explorer.io.exports.exercise import Exercise
 from bandit_explorer.presentation import mark_meanings
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot

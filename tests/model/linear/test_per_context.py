@@ -8,8 +8,8 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments.check import allowed_in
-from bandit_explorer.io.exercise import Exercise
-from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.io.documents.scenario_file import to_toml
+from bandit_explorer.io.exports.exercise import Exercise
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.tables import run_table

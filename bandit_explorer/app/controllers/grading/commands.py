@@ -241,7 +241,7 @@ class GradingCommands(QObject):
             session.set_view(sheet=min(max(sheet, 0), len(board.sheets)))
 
     def _save_gradebook(self) -> None:
-        from bandit_explorer.io.gradebook_file import write_gradebook
+        from bandit_explorer.io.grading.gradebook_file import write_gradebook
 
         assert self.book is not None
         folder = Path(self.book.folder)
@@ -259,7 +259,7 @@ class GradingCommands(QObject):
         self.said.emit(f"Saved {path.name} in {path.parent}", _LONG_TOAST_MS)
 
     def _save_reports(self) -> None:
-        from bandit_explorer.io.student_reports import report_paths, write_reports
+        from bandit_explorer.io.grading.student_reports import report_paths, write_reports
 
         assert self.book is not None
         graded = Path(self.book.folder)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.base.parameters import Text
-from bandit_explorer.io.toml_values import as_typed, key_text
+from bandit_explorer.io.toml.toml_values import as_typed, key_text
 from bandit_explorer.model.class_code.arguments import Arguments, NumberArgument, has_slider
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.widgets.controls import discard

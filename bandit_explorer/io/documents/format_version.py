@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.io.toml_values import value_text
+from bandit_explorer.io.toml.toml_values import value_text
 
 NEWEST = 3
 

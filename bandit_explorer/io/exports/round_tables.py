@@ -8,10 +8,10 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.io import round_cells
-from bandit_explorer.io.exercise import Exercise, index_in_latex, tuning
-from bandit_explorer.io.latex_text import escaped
-from bandit_explorer.io.round_cells import Numeral, in_latex
+from bandit_explorer.io.exports import round_cells
+from bandit_explorer.io.exports.exercise import Exercise, index_in_latex, tuning
+from bandit_explorer.io.exports.latex_text import escaped
+from bandit_explorer.io.exports.round_cells import Numeral, in_latex
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.presentation.view import notation, tables

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.io.exports.latex_text import escaped
 from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
 from bandit_explorer.presentation.view.snapshot import Snapshot
 

@@ -13,8 +13,8 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_FILE_BYTES, MAX_PICTURE_BYTES
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import lesson_file, scenario_file
-from bandit_explorer.io.document_scenarios import classes_in, with_scenarios
+from bandit_explorer.io.documents import lesson_file, scenario_file
+from bandit_explorer.io.documents.document_scenarios import classes_in, with_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, for_runs

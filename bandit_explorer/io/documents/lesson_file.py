@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_PAGES
 from bandit_explorer.base.parameters import Record
-from bandit_explorer.io import scenario_file
-from bandit_explorer.io.counterparts import counterparts
-from bandit_explorer.io.format_version import Section, dumps
-from bandit_explorer.io.scenario_file import check_keys, check_known, lowercase_keys
+from bandit_explorer.io.documents import scenario_file
+from bandit_explorer.io.documents.format_version import Section, dumps
+from bandit_explorer.io.documents.scenario_file import check_keys, check_known, lowercase_keys
+from bandit_explorer.io.toml.counterparts import counterparts
 from bandit_explorer.lessons.decks import Deck, SlideMark
 from bandit_explorer.lessons.lesson import FILE_KEYS, PLOT_LAYOUTS, Lesson, Page, check_page_count
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.io.exports.latex_text import escaped
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle, ties_of
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.presentation.narration import sentence

@@ -1,7 +1,12 @@
 """Letting the Python policies of a document run. Only the user does that; no file can."""
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io.document_scenarios import AnyDocument, Document, classes_in, with_scenarios
+from bandit_explorer.io.documents.document_scenarios import (
+    AnyDocument,
+    Document,
+    classes_in,
+    with_scenarios,
+)
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 

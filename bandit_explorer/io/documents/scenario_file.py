@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Choice, Part, Record, Text
-from bandit_explorer.io import long_lists
-from bandit_explorer.io.format_version import Section, check_version, dumps
+from bandit_explorer.io.documents.format_version import Section, check_version, dumps
+from bandit_explorer.io.toml import long_lists
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import ARM_KINDS
 from bandit_explorer.model.bandit.contexts.context import RANDOM, Context

@@ -10,9 +10,9 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Array, InlineTable, Item, Table
 
-from bandit_explorer.io.counterparts import counterparts
-from bandit_explorer.io.toml_comments import CommentKeeper
-from bandit_explorer.io.toml_values import as_typed, value_text
+from bandit_explorer.io.toml.counterparts import counterparts
+from bandit_explorer.io.toml.toml_comments import CommentKeeper
+from bandit_explorer.io.toml.toml_values import as_typed, value_text
 
 PlainTable = dict[str, Any]
 

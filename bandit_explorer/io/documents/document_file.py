@@ -10,9 +10,10 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, long_lists, lost_backslashes, old_markup, scenario_file
-from bandit_explorer.io.document_scenarios import scenarios_in
-from bandit_explorer.io.toml_values import value_text
+from bandit_explorer.io.documents import lesson_file, lost_backslashes, old_markup, scenario_file
+from bandit_explorer.io.documents.document_scenarios import scenarios_in
+from bandit_explorer.io.toml import long_lists
+from bandit_explorer.io.toml.toml_values import value_text
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
@@ -142,7 +143,7 @@ def _edited(typed: str, meaning: str, wanted: str, folder: Path) -> str:
     # These are imported on first use, which keeps the launch short.
     from tomlkit.exceptions import TOMLKitError
 
-    from bandit_explorer.io import toml_comments, toml_edit
+    from bandit_explorer.io.toml import toml_comments, toml_edit
 
     text = typed
     for _ in range(_EDITING_PASSES):

@@ -5,7 +5,7 @@ from itertools import chain
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
-from bandit_explorer.io import latex_text, round_tables
+from bandit_explorer.io.exports import latex_text, round_tables
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.registry import chart_of, notice_for
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of, is_of_rounds

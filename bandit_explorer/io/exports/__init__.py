@@ -1,0 +1,1 @@
+"""Numbers as CSV and LaTeX, and the names, rounds and limits of exported files."""

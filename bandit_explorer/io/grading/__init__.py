@@ -1,0 +1,1 @@
+"""The files of a graded folder: the gradebook, and the reports for the students."""

@@ -1,0 +1,1 @@
+"""Writing TOML, and editing a file so that its comments and its layout stay."""
