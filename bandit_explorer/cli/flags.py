@@ -14,10 +14,10 @@ from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
-from bandit_explorer.presentation.view.coordinate import CoordinateParameter
-from bandit_explorer.presentation.view.option import Option
-from bandit_explorer.presentation.view.plane import PlaneParameter
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.axes.scales import SCALES
+from bandit_explorer.presentation.view.options.coordinate import CoordinateParameter
+from bandit_explorer.presentation.view.options.option import Option
+from bandit_explorer.presentation.view.options.plane import PlaneParameter
 from bandit_explorer.presentation.view.state import OPTIONS
 
 Add = Callable[..., object]  # This is a parser's `add_argument`.

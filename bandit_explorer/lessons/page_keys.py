@@ -12,8 +12,8 @@ from bandit_explorer.presentation.charts.contract import ROUNDS_GROUP
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.activity import Game, Quiz
-from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
+from bandit_explorer.presentation.view.axes.ranges import Span
+from bandit_explorer.presentation.view.axes.scales import MOST_DECADES, SCALE
 from bandit_explorer.presentation.view.scene import Scene, phase_named
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, drawn_ids, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState

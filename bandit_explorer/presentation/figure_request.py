@@ -20,8 +20,8 @@ from bandit_explorer.presentation.charts.registry import (
 )
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec
-from bandit_explorer.presentation.view.ranges import of_arms_only
-from bandit_explorer.presentation.view.scales import SCALE
+from bandit_explorer.presentation.view.axes.ranges import of_arms_only
+from bandit_explorer.presentation.view.axes.scales import SCALE
 from bandit_explorer.presentation.view.scene import Scene, phase_named
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState

@@ -16,7 +16,7 @@ from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
-from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
+from bandit_explorer.model.policy_base.explanation import RoundExplainer, Row, WorkedFormula
 from bandit_explorer.model.policy_base.families.action_values import average_formula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -49,11 +49,11 @@ class _TheClass(Policy):
     def initial_pulls(self, problem: object) -> int:
         return 0
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        return average_formula(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        return average_formula(explainer, arm)
 
-    def row(self, context: ExplainContext) -> Row:
-        return [brief(total) for total in context.stats.totals[0].tolist()]
+    def row(self, explainer: RoundExplainer) -> Row:
+        return [brief(total) for total in explainer.stats.totals[0].tolist()]
 
 
 def new_game(scenario: Scenario) -> Game:
@@ -163,7 +163,7 @@ def game_sentence(snapshot: Snapshot) -> str:
         return f"{aim} {how_to_pick(snapshot.view)}"
     rival, name = _leading_rival(snapshot)
     sentence = (
-        f"{snapshot.context.name()} paid {snapshot.reward_text}. "
+        f"{snapshot.explainer.name()} paid {snapshot.reward_text}. "
         f"The class has {brief(class_total(snapshot))}; "
         f"{name} has {brief(_total(snapshot, rival))}."
     )
@@ -180,7 +180,7 @@ def _sentence_at_arrival(snapshot: Snapshot) -> str:
         return f"{question} {how_to_pick(snapshot.view)}"
     last = snapshot.at(Cursor(played, Phase.UPDATE))
     rival, name = _leading_rival(snapshot)
-    paid = f"{last.context.name()} paid {last.reward_text}"
+    paid = f"{last.explainer.name()} paid {last.reward_text}"
     return f"{paid}; {name} has {brief(_total(snapshot, rival))}. {question}"
 
 
@@ -192,7 +192,7 @@ def _revealed_sentence(snapshot: Snapshot) -> str:
         heading = f"Best for {context_phrase(snapshot)}"
     else:
         heading = "Best" if environment.has_fixed_means else "Best by now"
-    best = f"{heading}: {snapshot.context.names(best_arms)}, with a mean of {brief(means.max())}."
+    best = f"{heading}: {snapshot.explainer.names(best_arms)}, with a mean of {brief(means.max())}."
     if not _game_of(snapshot).choices:
         return best
     rival, name = _leading_rival(snapshot)

@@ -4,7 +4,7 @@ import math
 from enum import Enum, auto
 
 from bandit_explorer.base.typed_numbers import in_full, percent
-from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.model.policy_base.explanation import IndexStyle, RoundExplainer
 from bandit_explorer.presentation.view.reward_shapes import Bars, shape_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -35,22 +35,22 @@ SCORE_NAMES = {
 
 def meaning(mark: ArmMark, arm: int, snapshot: Snapshot) -> str:
     """What a mark on an arm is, with its numbers at the snapshot's cursor."""
-    context = snapshot.context_in_words
-    name = context.name(arm)
+    explainer = snapshot.sentence_explainer
+    name = explainer.name(arm)
     match mark:
         case ArmMark.ESTIMATE:
             return _estimate(arm, snapshot)
         case ArmMark.INTERVAL:
             return _interval(arm, snapshot)
         case ArmMark.BONUS:
-            bonus = context.number(context.state.bonuses[arm])
+            bonus = explainer.number(explainer.state.bonuses[arm])
             return (
                 f"The bonus of {name}, {bonus}: what is added to its estimate to allow for doubt."
             )
         case ArmMark.POSTERIOR:
             return f"The posterior of {name}: the wider it is at a value, the likelier that mean."
         case ArmMark.INDEX:
-            return _index(arm, context, snapshot.trace.index_style)
+            return _index(arm, explainer, snapshot.trace.index_style)
         case ArmMark.HIGHEST:
             return f"The dashed line is level with the highest {_score_name(snapshot)}."
         case ArmMark.ARROW:
@@ -86,11 +86,11 @@ def _score_name(snapshot: Snapshot) -> str:
 
 
 def _estimate(arm: int, snapshot: Snapshot) -> str:
-    context = snapshot.context_in_words
-    value = context.number(context.state.estimates[arm])
-    pulls = context.state.pulls[arm]
-    subject = f"The {snapshot.estimate_word} of {context.name(arm)}, {value}"
-    is_fitted = snapshot.trace.policy.linear_fit(context.stats) is not None
+    explainer = snapshot.sentence_explainer
+    value = explainer.number(explainer.state.estimates[arm])
+    pulls = explainer.state.pulls[arm]
+    subject = f"The {snapshot.estimate_word} of {explainer.name(arm)}, {value}"
+    is_fitted = snapshot.trace.policy.linear_fit(explainer.stats) is not None
     if is_fitted and snapshot.scenario.environment.has_features:
         return (
             f"{subject}: its features times the θ that is fitted from the rewards of all the arms."
@@ -101,38 +101,38 @@ def _estimate(arm: int, snapshot: Snapshot) -> str:
 
 
 def _interval(arm: int, snapshot: Snapshot) -> str:
-    context = snapshot.context_in_words
-    name = context.name(arm)
-    lower, upper = context.state.lower[arm], context.state.upper[arm]
+    explainer = snapshot.sentence_explainer
+    name = explainer.name(arm)
+    lower, upper = explainer.state.lower[arm], explainer.state.upper[arm]
     if math.isinf(upper):
         return f"There is no reward of {name} to go by, so its mean could be anything."
     if math.isnan(lower):
-        return f"The upper limit for the mean of {name} is {context.number(upper)}."
-    ends = f"from {context.number(lower)} to {context.number(upper)}"
+        return f"The upper limit for the mean of {name} is {explainer.number(upper)}."
+    ends = f"from {explainer.number(lower)} to {explainer.number(upper)}"
     return f"The confidence interval of {name}, {ends}: where its true mean could still be."
 
 
-def _index(arm: int, context: ExplainContext, style: IndexStyle) -> str:
+def _index(arm: int, explainer: RoundExplainer, style: IndexStyle) -> str:
     what_it_is = {
         IndexStyle.BONUS: "its estimate plus its bonus",
         IndexStyle.SAMPLE: "a random draw from its posterior",
         IndexStyle.QUANTILE: "a point high in its posterior",
     }
-    value = context.number(context.state.indices[arm])
-    subject = f"The {SCORE_NAMES[style]} of {context.name(arm)}, {value}"
+    value = explainer.number(explainer.state.indices[arm])
+    subject = f"The {SCORE_NAMES[style]} of {explainer.name(arm)}, {value}"
     return f"{subject}: {what_it_is[style]}. The highest is pulled."
 
 
 def _beyond(arm: int, snapshot: Snapshot) -> str:
     if math.isnan(snapshot.state.upper[arm]):
-        return _index(arm, snapshot.context_in_words, snapshot.trace.index_style)
+        return _index(arm, snapshot.sentence_explainer, snapshot.trace.index_style)
     return _interval(arm, snapshot)
 
 
 def _violin(arm: int, snapshot: Snapshot) -> str:
     assert snapshot.true_means is not None
     shape = shape_of(snapshot.scenario.arms[arm], float(snapshot.true_means[arm]))
-    subject = f"The rewards of {snapshot.context.name(arm)}"
+    subject = f"The rewards of {snapshot.explainer.name(arm)}"
     if not isinstance(shape, Bars):
         return f"{subject}: the wider the shape is at a value, the likelier that reward."
     pairs = zip(shape.rewards.tolist(), shape.chances.tolist(), strict=True)
@@ -142,7 +142,7 @@ def _violin(arm: int, snapshot: Snapshot) -> str:
 
 def _true_mean(arm: int, snapshot: Snapshot) -> str:
     assert snapshot.true_means is not None
-    name = snapshot.context.name(arm)
+    name = snapshot.explainer.name(arm)
     if snapshot.scenario.context:
         name += " for this round's context"
     text = f"The true mean of {name}, {in_full(snapshot.true_means[arm])}, which no policy sees."

@@ -49,7 +49,7 @@ def _choice_sentence(snapshot: Snapshot) -> str:
     if snapshot.trace.is_initial_pull(snapshot.cursor.round):
         explanation = _explain_first_pull(snapshot)
     else:
-        explanation = snapshot.trace.policy.explain(snapshot.context_in_words)
+        explanation = snapshot.trace.policy.explain(snapshot.sentence_explainer)
     if snapshot.cursor.phase is Phase.COMPARE:
         return f"{explanation.before}."
     if snapshot.cursor.phase is Phase.CHOOSE:
@@ -63,7 +63,7 @@ def _follower_sentence(snapshot: Snapshot, leader: str) -> str:
     """What a built-in policy would do after the pulls of the user's class named `leader`."""
     if snapshot.cursor.phase is Phase.UPDATE:
         return f"These are its numbers on the pulls that {leader} has made."
-    context = snapshot.context
+    explainer = snapshot.explainer
     try:
         is_allowed = allowed_in(snapshot.trace, np.array([snapshot.cursor.round]))[0]
     except NoScore as error:
@@ -71,7 +71,7 @@ def _follower_sentence(snapshot: Snapshot, leader: str) -> str:
     allowed = np.flatnonzero(is_allowed).tolist()
     if not allowed:
         return f"It could never have come to the pulls that {leader} has made."
-    arms = context.names(allowed)
+    arms = explainer.names(allowed)
     if len(allowed) > 1:
         arms = f"one of {arms}"
     picks = f"On the same pulls it picks {arms}"
@@ -79,13 +79,13 @@ def _follower_sentence(snapshot: Snapshot, leader: str) -> str:
         return f"{picks}."
     if snapshot.chosen in allowed:
         return f"{picks}, so it agrees with {leader}."
-    return f"{picks}, but {leader} pulled {context.name()}."
+    return f"{picks}, but {leader} pulled {explainer.name()}."
 
 
 def _explain_first_pull(snapshot: Snapshot) -> Explanation:
     """The explanation of one of the forced pulls with which a policy starts."""
-    context = snapshot.context
-    name = context.name()
+    explainer = snapshot.explainer
+    name = explainer.name()
     if snapshot.trace.policy.index_style is not IndexStyle.BONUS:
         if snapshot.trace.initial_pulls == 1:
             reason = f"The policy starts by trying {name} once"
@@ -94,9 +94,9 @@ def _explain_first_pull(snapshot: Snapshot) -> Explanation:
             f"The policy starts by trying each arm once, in order, and it is the turn of {name}"
         )
         return Explanation(reason, reason, ends_on_arm=True)
-    untried = np.flatnonzero(context.state.indices == np.inf).tolist()
+    untried = np.flatnonzero(explainer.state.indices == np.inf).tolist()
     if len(untried) > 1:
-        tie = f"{context.names(untried)} are untried, so their indices are unbounded"
+        tie = f"{explainer.names(untried)} are untried, so their indices are unbounded"
         return Explanation(tie, f"{tie}; they go in order, starting with {name}", ends_on_arm=True)
     reason = f"{name} is untried, so its index is unbounded"
     return Explanation(reason, reason)
@@ -105,8 +105,8 @@ def _explain_first_pull(snapshot: Snapshot) -> Explanation:
 def _update_sentence(snapshot: Snapshot) -> str:
     """What the arm paid, and what the policy learns from that."""
     policy = snapshot.trace.policy
-    before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).context_in_words
-    after = snapshot.context_in_words
+    before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).sentence_explainer
+    after = snapshot.sentence_explainer
     text = f"{after.name()} paid {snapshot.reward_text}"
     if policy.uses_estimates:
         old = before.state.estimates[snapshot.chosen]

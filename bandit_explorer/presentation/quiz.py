@@ -20,7 +20,7 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
         return policy.index_style is IndexStyle.BONUS and bool(state.pulls[guess] == 0)
     if not policy.follows_scores:  # A user's class need not follow the indices it shows.
         return False
-    scores = policy.scores(snapshot.context.stats)  # They have one row, for the run on show.
+    scores = policy.scores(snapshot.explainer.stats)  # They have one row, for the run on show.
     (has_top_score,) = leaders(scores)
     return bool(has_top_score[guess])
 
@@ -86,5 +86,5 @@ def verdict(snapshot: Snapshot) -> str:
     if arm is None:
         return ""
     if not is_right(snapshot, arm):
-        return f"Not {snapshot.context.name(arm)}. "
+        return f"Not {snapshot.explainer.name(arm)}. "
     return "Right! " if arm == snapshot.chosen else "Right, but for the tie. "

@@ -9,7 +9,7 @@ from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.experiments.sweep_parameters import usual_sweep
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.ranges import around_means
+from bandit_explorer.presentation.view.axes.ranges import around_means
 
 COARSE_STEPS = 40  # Keys can go through so many steps.
 FINE_STEPS = 100  # A drag can tell so many steps apart.

@@ -20,7 +20,7 @@ from bandit_explorer.presentation.slider_stops import (
     stops_of,
     with_present_value,
 )
-from bandit_explorer.presentation.view.ranges import around_means
+from bandit_explorer.presentation.view.axes.ranges import around_means
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SHARE_BELOW_BREAK
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.scales import SHARE_BELOW_BREAK
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 

@@ -57,8 +57,8 @@ def test_a_formula_works_throughout_or_is_refused(field, text, at, stray):
         run = play(scenario)
     except be.BanditError:
         return
-    policy, context = scenario.policies[0], Snapshot(run, Cursor(6, Phase.DRAW)).context
-    latex = policy.worked_formula(context, 0).latex
+    policy, explainer = scenario.policies[0], Snapshot(run, Cursor(6, Phase.DRAW)).explainer
+    latex = policy.worked_formula(explainer, 0).latex
     assert latex.count("{") == latex.count("}")
-    assert "nan" not in f"{policy.explain(context)} {latex}".lower().split()
+    assert "nan" not in f"{policy.explain(explainer)} {latex}".lower().split()
     assert from_toml(to_toml(scenario)) == scenario

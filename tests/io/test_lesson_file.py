@@ -15,7 +15,7 @@ from bandit_explorer.lessons.page_keys import SCENE_KEYS
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view import shown_bounds
 from bandit_explorer.presentation.view.activity import Game, Quiz
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS

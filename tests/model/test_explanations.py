@@ -54,7 +54,7 @@ def assert_gives(worked, result, numbers, sigma=None):
 @each(EVERY_KIND)
 def test_every_phase_is_explained(policy, arms):
     for snapshot in snapshots(policy, ARMS[arms], [1, 2, 3, 4, 5, 37, 100]):
-        moment = snapshot.context
+        moment = snapshot.explainer
         text = sentence(snapshot)
         count = len(snapshot.scenario.arms)
         assert re.fullmatch(r"[A-Z\d].*[^.]\.", text)
@@ -81,7 +81,7 @@ def test_every_phase_is_explained(policy, arms):
 def test_the_worked_formula_is_the_index(policy):
     (snapshot,) = snapshots(policy, ARMS["coins"], [37], [Phase.DRAW])
     for arm in range(len(snapshot.scenario.arms)):
-        working = policy.worked_formula(snapshot.context.with_decimals(12), arm)
+        working = policy.worked_formula(snapshot.explainer.with_decimals(12), arm)
         index = snapshot.state.indices[arm if working.about is None else working.about]
         tolerance = 1e-4 if "<f>" in working.latex else 1e-9  # f(t) is shown to four digits
         assert calculate(sides(working)[-2], working.numbers) == pytest.approx(index, tolerance)
@@ -92,7 +92,7 @@ def test_the_worked_formula_is_the_index(policy):
 def test_the_numbers_on_screen_give_the_index_on_screen(policy, arms, sigma):
     for snapshot in snapshots(policy, ARMS[arms], [9, 37, 900], [Phase.DRAW, Phase.UPDATE], 1000):
         for arm in range(len(snapshot.scenario.arms)):
-            working = policy.worked_formula(snapshot.context, arm)
+            working = policy.worked_formula(snapshot.explainer, arm)
             if working.numbers and sides(working)[-1] != r"\infty":
                 assert sides(working)[-1] == "<index>"
                 assert_gives(sides(working)[-2], "index", working.numbers, sigma)
@@ -103,7 +103,7 @@ def test_the_numbers_on_screen_give_the_index_on_screen(policy, arms, sigma):
 def test_kl_ucb_plus_plus_does_not_call_its_threshold_f():
     """f is 1 + y ln² y in every other formula, which is not this policy's y (1 + ln² y)."""
     (snapshot,) = snapshots(be.KlUcbPlusPlus(), ARMS["coins"], [4], [Phase.DRAW], horizon=30)
-    working = be.KlUcbPlusPlus().worked_formula(snapshot.context, 0)
+    working = be.KlUcbPlusPlus().worked_formula(snapshot.explainer, 0)
     assert working.numbers["threshold"] == "4.143"  # ln(10 (1 + ln² 10))
     assert not re.search(r"\bf\(", working.latex)
 
@@ -112,7 +112,7 @@ def test_dmeds_formula_sets_its_index_against_ln_t():
     signs = set()
     for snapshot in snapshots(be.Dmed(), coins(0.1, 0.7), [20, 60, 100], [Phase.DRAW]):
         for arm in range(2):
-            working = be.Dmed().worked_formula(snapshot.context, arm)
+            working = be.Dmed().worked_formula(snapshot.explainer, arm)
             _, worked, evaluation, _ = sides(working)
             assert_gives(worked, "index", working.numbers)
             assert_gives(r"\ln <t>", "level", working.numbers)
@@ -124,7 +124,7 @@ def test_dmeds_formula_sets_its_index_against_ln_t():
 
 def test_dmed_tags_the_arms_that_are_still_queued():
     found = snapshots(be.Dmed(), coins(1, 1, 1), [4, 5, 6], [Phase.DRAW, Phase.UPDATE])
-    assert [list(be.Dmed().tags(p.context)) for p in found] == [
+    assert [list(be.Dmed().tags(p.explainer)) for p in found] == [
         [0, 1, 2],
         [1, 2],
         [1, 2],
@@ -138,13 +138,13 @@ def test_dmed_tags_the_arms_that_are_still_queued():
 def test_explore_then_commit_works_out_its_pulls_and_shows_its_phase():
     policy = be.ExploreThenCommit()
     exploring, committed = snapshots(policy, coins(0, 1), [164, 165], [Phase.DRAW], 1000)
-    working = policy.worked_formula(exploring.context, 0)
+    working = policy.worked_formula(exploring.explainer, 0)
     assert working.numbers["n"] == "82"
     assert round(calculate(sides(working)[-1].partition(r"\approx")[0], working.numbers)) == 82
     assert "pull 82 of 82 goes to Arm 2" in sentence(exploring)
-    assert [policy.tags(p.context) for p in (exploring, committed)] == [{}, {1: "committed"}]
-    assert policy.row(exploring.context) == ["0", "1"]
-    before, after = (policy.gauge(p.context) for p in (exploring, committed))
+    assert [policy.tags(p.explainer) for p in (exploring, committed)] == [{}, {1: "committed"}]
+    assert policy.row(exploring.explainer) == ["0", "1"]
+    before, after = (policy.gauge(p.explainer) for p in (exploring, committed))
     assert before.needle < before.split == 0.164 == after.split < after.needle
 
 
@@ -153,11 +153,11 @@ def test_epsilon_greedy_shows_its_coin_only_once_it_is_flipped():
     for round in range(30, 50):
         before, after = snapshots(policy, ARMS["coins"], [round], [Phase.COMPARE, Phase.CHOOSE])
         coin, epsilon = draw(0, 1, 1, round), (3 * np.log(round) / round) ** (1 / 3)
-        assert policy.gauge(before.context).needle is None
-        assert policy.gauge(after.context)[1:] == pytest.approx((epsilon, coin))
+        assert policy.gauge(before.explainer).needle is None
+        assert policy.gauge(after.explainer)[1:] == pytest.approx((epsilon, coin))
         modes.add(mode := "so it explores" if coin < epsilon else "so it exploits")
         assert mode in sentence(after)
-        working = policy.worked_formula(after.context, 0)
+        working = policy.worked_formula(after.explainer, 0)
         assert_gives(sides(working)[-2], "epsilon", working.numbers)
     assert len(modes) == 2
 
@@ -165,7 +165,7 @@ def test_epsilon_greedy_shows_its_coin_only_once_it_is_flipped():
 @each([be.Peeker(0.1, union) for union in UNIONS])
 def test_the_peekers_formula_gives_its_width(policy):
     for snapshot in snapshots(policy, coins(0.5, 0.5), [2, 37], [Phase.DRAW, Phase.UPDATE]):
-        working = policy.worked_formula(snapshot.context, 1)
+        working = policy.worked_formula(snapshot.explainer, 1)
         assert_gives(sides(working)[-2].partition(r"\pm ")[2], "width", working.numbers)
 
 
@@ -174,7 +174,7 @@ def test_thompson_shows_the_posterior_and_the_sample_that_it_chose_by():
     (snapshot,) = snapshots(policy, ARMS["coins"], [37], [Phase.DRAW])
     earlier = Player(alone(policy, ARMS["coins"], 36), policy).play()
     for arm, (pulls, wins) in enumerate(zip(earlier.pulls, earlier.totals, strict=True)):
-        numbers = policy.worked_formula(snapshot.context, arm).numbers
+        numbers = policy.worked_formula(snapshot.explainer, arm).numbers
         assert (int(numbers["a"]), int(numbers["b"])) == (1 + wins, 1 + pulls - wins)
         assert numbers["index"] == f"{earlier.belief(arm, 37):.3f}"
 
@@ -182,9 +182,9 @@ def test_thompson_shows_the_posterior_and_the_sample_that_it_chose_by():
 def test_exp3_brackets_a_negative_loss_and_shortens_a_slim_chance():
     run = play(alone(be.Exp3(1), gaussians(30, 30, sd=0), 10))
     snapshot = Snapshot(run, Cursor(2, Phase.COMPARE))  # the arm that was pulled has L = −29/0.5
-    working = snapshot.trace.policy.worked_formula(snapshot.context, 0)
+    working = snapshot.trace.policy.worked_formula(snapshot.explainer, 0)
     assert ("- (<least>)" in working.latex, working.numbers["least"]) == (True, "−58.00")
-    assert sorted(snapshot.trace.policy.row(snapshot.context)) == ["<0.1%", ">99.9%"]
+    assert sorted(snapshot.trace.policy.row(snapshot.explainer)) == ["<0.1%", ">99.9%"]
 
 
 def test_a_rule_that_joins_a_testbed_forces_no_first_pulls():

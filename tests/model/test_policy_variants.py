@@ -37,7 +37,7 @@ def at(policy, arms, round, phase=Phase.COMPARE, horizon=1000, **view):
 
 
 def working_of(snapshot, arm=0):
-    return snapshot.trace.policy.worked_formula(snapshot.context, arm)
+    return snapshot.trace.policy.worked_formula(snapshot.explainer, arm)
 
 
 def evaluated(bound_id, scenario):

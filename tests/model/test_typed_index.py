@@ -182,7 +182,7 @@ def test_any_text_is_played_and_typeset_or_refused(text):
         run = play(alone(policy, coins(0.3, 0.6), 5))
     except be.BanditError:
         return
-    latex = policy.worked_formula(Snapshot(run, Cursor(5, Phase.COMPARE)).context, 0).latex
+    latex = policy.worked_formula(Snapshot(run, Cursor(5, Phase.COMPARE)).explainer, 0).latex
     assert latex.count("{") == latex.count("}")
 
 
@@ -282,9 +282,9 @@ def test_what_is_typeset_or_respelled_means_what_was_typed(text):
 def test_the_worked_numbers_give_the_index(policy, arms):
     run = play(alone(policy, arms, 60))
     for round in (4, 37, 60):
-        context = Snapshot(run, Cursor(round, Phase.COMPARE)).context
+        explainer = Snapshot(run, Cursor(round, Phase.COMPARE)).explainer
         for arm, index in enumerate(run.traces[0].at(round).indices):
-            working = policy.worked_formula(context, arm)
+            working = policy.worked_formula(explainer, arm)
             *_, worked, result = (side.strip() for side in working.latex.split("="))
             digit = 10.0 ** -len(working.numbers["index"].partition(".")[2])
             assert result == "<index>"

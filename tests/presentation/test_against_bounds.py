@@ -12,7 +12,7 @@ from bandit_explorer.presentation.charts.against_bounds import AgainstBounds
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_request import usual_scene
-from bandit_explorer.presentation.view.scales import band_above_break
+from bandit_explorer.presentation.view.axes.scales import band_above_break
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles import plain

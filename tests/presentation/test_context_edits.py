@@ -11,7 +11,7 @@ from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.contexts import forms, parts
 from bandit_explorer.presentation.contexts.dragging import LineGrip, with_average
 from bandit_explorer.presentation.contexts.forms import ContextForm
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.samples import DATA
 

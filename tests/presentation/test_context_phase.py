@@ -105,7 +105,7 @@ def test_every_chart_has_numbers_or_says_why_not(scenario):
 
 def test_each_arm_over_time_is_read_at_the_average_context():
     snapshot = at(three_lines(), 60, Phase.UPDATE, chart="history")
-    heights = snapshot.trace.policy.linear_fit(snapshot.context.stats).theta[:, 0]
+    heights = snapshot.trace.policy.linear_fit(snapshot.explainer.stats).theta[:, 0]
     *_, first, second, third = chart_of(snapshot).table()
     assert [row[4] for row in (first, second, third)] == pytest.approx(heights)
     assert [row[-1] for row in (first, second, third)] == [0.5, 0.6, 0.4]

@@ -20,7 +20,7 @@ def formulas():
         snapshot = shown(alone(policy, suiting(policy, coins(0.4, 0.6)), 20), "regret")
         for round in (1, 2, 15):
             yield from policy.worked_formula(
-                snapshot.at(Cursor(round)).context, 0
+                snapshot.at(Cursor(round)).explainer, 0
             ).latex.splitlines()
     for page in (page for name in library.LESSONS for page in library.built_in(name).pages):
         yield from re.split(r"\$\$?", " ".join(getattr(page, key) for key in WORDS))[1::2]

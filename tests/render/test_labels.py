@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from bandit_explorer import EpsilonGreedy, Index, Scenario, UcbAnytime, UcbHoeffding
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.presentation.charts.marks import Mark
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.shown_bounds import offered_bounds
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.charts.labelling.free_space import FreeSpace

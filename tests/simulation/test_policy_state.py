@@ -97,17 +97,17 @@ def test_exp3_explains_its_chances_its_draw_and_its_update():
     arm = player.arms[t - 1] - 1
     draw = player.draw(0, t)
     compare, choose, _, update = (Snapshot(run, Cursor(t, phase)) for phase in USUAL_PHASES)
-    assert policy.gauge(compare.context).needle is None
+    assert policy.gauge(compare.explainer).needle is None
     assert "draw will decide" in sentence(compare)
-    assert policy.gauge(choose.context) == (pytest.approx(chances), draw)
+    assert policy.gauge(choose.explainer) == (pytest.approx(chances), draw)
     stretch = f"{sum(chances[:arm]):.3f} to {sum(chances[: arm + 1]):.3f}"
     assert f"The draw, {draw:.3f}, is in {stretch}" in sentence(choose)
     assert f"= {1 / chances[arm]:.3g}." in sentence(update)
-    assert policy.gauge(update.context).chances == pytest.approx(player.indices[t + 1])
+    assert policy.gauge(update.explainer).chances == pytest.approx(player.indices[t + 1])
     for k in (0, 1):
         n = {
             key: float(text)
-            for key, text in policy.worked_formula(choose.context, k).numbers.items()
+            for key, text in policy.worked_formula(choose.explainer, k).numbers.items()
         }
         assert n["weight"] == pytest.approx(np.exp(-n["eta"] * (n["loss"] - n["least"])), abs=1e-3)
         worked = n["weight"] / n["sum"]

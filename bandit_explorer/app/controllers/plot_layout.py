@@ -13,7 +13,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.leaderboard.chart import LeaderboardChart
 from bandit_explorer.presentation.charts.registry import notice_for
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import DETAILS
 

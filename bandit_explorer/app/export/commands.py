@@ -23,7 +23,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, request_for
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import REOPENABLE, TABLES, views_of
-from bandit_explorer.presentation.view.ranges import Span, of_arms_only
+from bandit_explorer.presentation.view.axes.ranges import Span, of_arms_only
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.export import encoding

@@ -22,7 +22,7 @@ from bandit_explorer.presentation.figure_spec import (
     FigureSpec,
     is_of_rounds,
 )
-from bandit_explorer.presentation.view.scales import SCALE
+from bandit_explorer.presentation.view.axes.scales import SCALE
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import DETAILS, ViewState

@@ -10,7 +10,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.exports.latex_text import escaped
-from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle, ties_of
+from bandit_explorer.model.policy_base.explanation import IndexStyle, RoundExplainer, ties_of
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation
@@ -91,7 +91,7 @@ class Exercise:
 
     @property
     def answer_name(self) -> str:
-        return self._context.name()
+        return self._explainer.name()
 
     @cached_property
     def greedy(self) -> int:
@@ -122,7 +122,7 @@ class Exercise:
             if _lead(state.indices) < least_lead or not bonuses.any():
                 return False
         least_margin = _CLEAR_MARGIN * min(unit, 10.0**-_DRAW_DECIMALS)
-        margin = self.snapshot.trace.policy.margin(self._context)
+        margin = self.snapshot.trace.policy.margin(self._explainer)
         return margin >= least_margin and not self._tie_break()
 
     @property
@@ -145,7 +145,7 @@ class Exercise:
         decimals = self.snapshot.decimals
         if not self._follows_scores:
             return decimals
-        margin = self.snapshot.trace.policy.margin(self._context)
+        margin = self.snapshot.trace.policy.margin(self._explainer)
         while _LEAST_MARGIN * 10.0**-decimals > margin and decimals < _MOST_DECIMALS:
             decimals += 1
         return decimals
@@ -155,15 +155,15 @@ class Exercise:
         """What chance decides in the round. It stays hidden while a class is asked to predict."""
         if not self._follows_scores or self.snapshot.concealed:
             return ""
-        context = self._context.with_decimals(self.decimals)
-        return f"{self.snapshot.trace.policy.given_draws(context)} {self._tie_break()}".strip()
+        explainer = self._explainer.with_decimals(self.decimals)
+        return f"{self.snapshot.trace.policy.given_draws(explainer)} {self._tie_break()}".strip()
 
     @property
     def givens(self) -> str:
         """What is needed besides the parameters, the pulls and the estimates, in plain text."""
         if not self.snapshot.trace.policy.per_context:
             return self._policys_givens
-        own_round = self._context.state.round
+        own_round = self._explainer.state.round
         copy = f"Each context has its own copy of the policy, and this one has t = {own_round}."
         return f"{copy} {self._policys_givens}".strip()
 
@@ -174,8 +174,8 @@ class Exercise:
             if trace.initial_pulls == 1:
                 return "The first arm is pulled first."
             return "Each arm is first pulled once, in order."
-        context = self._context.with_decimals(self.decimals)
-        return f"{trace.policy.givens(context).strip()} {self.draws}".strip()
+        explainer = self._explainer.with_decimals(self.decimals)
+        return f"{trace.policy.givens(explainer).strip()} {self.draws}".strip()
 
     def latex(self) -> Iterator[str]:
         """The lines that stand above the table."""
@@ -191,8 +191,8 @@ class Exercise:
         yield r"\par\medskip"
 
     @property
-    def _context(self) -> ExplainContext:
-        return self.moment.context
+    def _explainer(self) -> RoundExplainer:
+        return self.moment.explainer
 
     @property
     def _follows_scores(self) -> bool:
@@ -205,11 +205,11 @@ class Exercise:
 
     def _tie_break(self) -> str:
         """The sentence that says how the round's tie is broken; empty if there is no tie."""
-        scores = self.snapshot.trace.policy.scores(self._context.stats)[0]
+        scores = self.snapshot.trace.policy.scores(self._explainer.stats)[0]
         tied = np.flatnonzero(ties_of(scores)).tolist()
-        if len(tied) == 1 or self._context.chosen not in tied:
+        if len(tied) == 1 or self._explainer.chosen not in tied:
             return ""
-        place = tied.index(self._context.chosen) + 1
+        place = tied.index(self._explainer.chosen) + 1
         return f"If arms tie, the tie-break picks number {place} of them, counted from the top."
 
 

@@ -48,7 +48,7 @@ def worked_columns(snapshot: Snapshot, *, exercise: bool) -> list[str]:
     if style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
         score = "sample" if style is IndexStyle.SAMPLE else "index"
         return ["posterior", score] if exercise else [score]
-    if isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery):
+    if isinstance(snapshot.trace.policy.gauge(snapshot.explainer), Lottery):
         return ["chance"]
     return ["index"]
 
@@ -76,7 +76,7 @@ def worked_cell(moment: Snapshot, column: str, arm: int, decimals: int) -> Cell:
         if moment.trace.owed(state.pulls)[arm]:
             return _MISSING
         with np.errstate(divide="ignore", invalid="ignore"):  # Another arm may have no pull.
-            posterior = moment.trace.policy.posterior(moment.context.stats)
+            posterior = moment.trace.policy.posterior(moment.explainer.stats)
         assert posterior is not None
         return Maths(posterior.latex(arm, decimals))
     if column == "bonus":

@@ -138,7 +138,7 @@ def _table(exercise: Exercise, *, is_filled: bool) -> Table:
     rows: list[list[Cell]] = [["arm", *symbols, *columns]]
     for arm in range(len(moment.scenario.arms)):
         row: list[Cell] = [
-            moment.context.name(arm),
+            moment.explainer.name(arm),
             Numeral(round_cells.pulls_text(moment, arm, decimals)),
             round_cells.estimate_cell(moment, arm, decimals),
         ]
@@ -156,12 +156,12 @@ def _workings(exercise: Exercise) -> list[Working]:
     arms = list(range(len(moment.scenario.arms)))
     if len(arms) > _MOST_ARMS_WORKED:
         arms = sorted({exercise.answer, exercise.greedy})
-    context = moment.context.with_decimals(exercise.decimals)
+    explainer = moment.explainer.with_decimals(exercise.decimals)
     workings = []
     for arm in arms:
-        worked = moment.trace.policy.worked_formula(context, arm)
+        worked = moment.trace.policy.worked_formula(explainer, arm)
         first, *others = notation.written(worked.latex, moment.view.notation).split("\n")
-        workings.append(Working(f"{context.name(arm)}:", first, worked.numbers))
+        workings.append(Working(f"{explainer.name(arm)}:", first, worked.numbers))
         workings += [Working("", line, worked.numbers) for line in others]
     return workings
 

@@ -16,9 +16,9 @@ from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
     needs_a_pull,
@@ -151,54 +151,56 @@ class _Bayesian(SigmaPolicy):
         """Whether its regret is known to grow slower than any power of T on such arms."""
         return not self.warning(environment)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         if self._is_beta(after.problem):
             numbers = self._posterior_latex(after, after.chosen).numbers
             return f"; its posterior is now Beta({numbers['a']},\N{NO-BREAK SPACE}{numbers['b']})"
         sd = after.problem.known.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
 
-    def givens(self, context: ExplainContext) -> str:
-        if not self._is_beta(context.problem):
+    def givens(self, explainer: RoundExplainer) -> str:
+        if not self._is_beta(explainer.problem):
             return "An arm's posterior is normal, around its estimate and with variance σ²/N."
         first, second = map(as_typed, self._beta_prior)
-        wins = ", ".join(f"{count:.0f}" for count in self._wins(context.stats)[0].tolist())
+        wins = ", ".join(f"{count:.0f}" for count in self._wins(explainer.stats)[0].tolist())
         return (
             f"An arm's posterior is Beta({first} + wins, {second} + losses). "
-            f"Before round {context.state.round} the arms' wins are {wins}."
+            f"Before round {explainer.state.round} the arms' wins are {wins}."
         )
 
-    def _contest(self, context: ExplainContext, noun: str, how: str) -> Explanation:
+    def _contest(self, explainer: RoundExplainer, noun: str, how: str) -> Explanation:
         """The choice in words. `how` tells how a posterior beat an arm with a better estimate."""
-        values = context.state.indices
+        values = explainer.state.indices
         remark = ""
-        favourite = context.outdone_by()
+        favourite = explainer.outdone_by()
         if favourite is not None:
             remark = (
-                f"{context.name()} has a worse estimate than {context.name(favourite)}, "
-                f"but its posterior {how} {context.number(values[context.chosen])}"
+                f"{explainer.name()} has a worse estimate than {explainer.name(favourite)}, "
+                f"but its posterior {how} {explainer.number(values[explainer.chosen])}"
             )
-        return context.contest(values, f"posterior {noun}", remark)
+        return explainer.contest(values, f"posterior {noun}", remark)
 
-    def _posterior_latex(self, context: ExplainContext, arm: int) -> _PosteriorLatex:
-        if not self._is_beta(context.problem):
+    def _posterior_latex(self, explainer: RoundExplainer, arm: int) -> _PosteriorLatex:
+        if not self._is_beta(explainer.problem):
             return _PosteriorLatex(
                 r"\mathcal{N}(\hat{\mu}, \sigma^2/N)",
                 r"\mathcal{N}(<estimate>, {<sigma>}^2/<pulls>)",
-                context.numbers(arm, sigma=context.problem.known.sigma),
+                explainer.numbers(arm, sigma=explainer.problem.known.sigma),
             )
-        a, b = (as_typed(float(counts[0, arm])) for counts in self.posterior(context.stats))
+        a, b = (as_typed(float(counts[0, arm])) for counts in self.posterior(explainer.stats))
         first, second = map(as_typed, self._beta_prior)
         return _PosteriorLatex(
             rf"\mathrm{{Beta}}({first} + \text{{wins}}, {second} + \text{{losses}})",
             r"\mathrm{Beta}(<a>, <b>)",
-            context.numbers(arm) | {"a": a, "b": b},
+            explainer.numbers(arm) | {"a": a, "b": b},
         )
 
-    def _worked(self, context: ExplainContext, arm: int, caption: str, latex: str) -> WorkedFormula:
+    def _worked(
+        self, explainer: RoundExplainer, arm: int, caption: str, latex: str
+    ) -> WorkedFormula:
         """A worked formula from `latex`, where SYMBOLIC and WORKED stand for the posterior."""
-        symbolic, worked, numbers = self._posterior_latex(context, arm)
-        if context.state.pulls[arm] == 0 and self.initial_pulls(context.problem):
+        symbolic, worked, numbers = self._posterior_latex(explainer, arm)
+        if explainer.state.pulls[arm] == 0 and self.initial_pulls(explainer.problem):
             return needs_a_pull("posterior of {arm}", symbolic)
         latex = latex.replace("SYMBOLIC", symbolic).replace("WORKED", worked)
         return WorkedFormula(caption, latex, numbers)
@@ -217,23 +219,23 @@ class Thompson(_Bayesian):
     def scores(self, stats: ArmStatistics) -> Floats:
         return self.posterior(stats).sample(stats.draws)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        return self._contest(context, "sample", "gave the highest sample,")
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        return self._contest(explainer, "sample", "gave the highest sample,")
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.phase is Phase.UPDATE:  # The next sample belongs to the next round.
-            return self._worked(context, arm, "posterior of {arm}", "SYMBOLIC = WORKED")
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        if explainer.phase is Phase.UPDATE:  # The next sample belongs to the next round.
+            return self._worked(explainer, arm, "posterior of {arm}", "SYMBOLIC = WORKED")
         latex = "SYMBOLIC = WORKED\n" r"\text{a draw from it: } \theta = <index>"
-        return self._worked(context, arm, "sample of {arm}", latex)
+        return self._worked(explainer, arm, "sample of {arm}", latex)
 
-    def given_draws(self, context: ExplainContext) -> str:
-        samples = ", ".join(map(context.number, context.state.indices.tolist()))
+    def given_draws(self, explainer: RoundExplainer) -> str:
+        samples = ", ".join(map(explainer.number, explainer.state.indices.tolist()))
         return f"The draws from the posteriors are {samples}."
 
-    def row(self, context: ExplainContext) -> Row:
-        if context.phase is Phase.UPDATE:
-            return np.full(context.problem.arm_count, np.nan)
-        return super().row(context)
+    def row(self, explainer: RoundExplainer) -> Row:
+        if explainer.phase is Phase.UPDATE:
+            return np.full(explainer.problem.arm_count, np.nan)
+        return super().row(explainer)
 
 
 @dataclass(frozen=True)
@@ -258,27 +260,27 @@ class BayesUcb(_Bayesian, looks_ahead=True):
             return posterior.above(ceiling) > (1 - stats.time_term) * (1 + _TAIL_SLACK)
         return super().exceeds(stats, ceiling)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        return self._contest(context, "quantile", "reaches highest, to")
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        return self._contest(explainer, "quantile", "reaches highest, to")
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         latex = r"Q(1 - 1/t, \text{posterior}) = Q(1 - 1/<t>, WORKED) = <index>"
-        if context.state.indices[arm] == -np.inf:  # A normal posterior's is, in round 1.
+        if explainer.state.indices[arm] == -np.inf:  # A normal posterior's is, in round 1.
             latex = latex.replace("<index>", r"-\infty")
-        return self._worked(context, arm, "quantile of {arm}", latex)
+        return self._worked(explainer, arm, "quantile of {arm}", latex)
 
-    def row(self, context: ExplainContext) -> Row:
-        return context.state.indices
+    def row(self, explainer: RoundExplainer) -> Row:
+        return explainer.state.indices
 
     def why_no_exercises(self, environment: Environment) -> str:
         if self._is_beta(self.problem(environment)):
             return "a calculator cannot find the quantile of a Beta posterior"
         return ""
 
-    def givens(self, context: ExplainContext) -> str:
-        if self._is_beta(context.problem):
-            return super().givens(context)
+    def givens(self, explainer: RoundExplainer) -> str:
+        if self._is_beta(explainer.problem):
+            return super().givens(explainer)
         standard = NormalPosterior(np.zeros((1, 1)), np.ones((1, 1)))
-        quantile = context.fine(standard.quantile(context.stats.time_term).item())
-        said = f"The standard normal quantile at 1 − 1/{context.state.round} is {quantile}."
-        return f"{super().givens(context)} {said}"
+        quantile = explainer.fine(standard.quantile(explainer.stats.time_term).item())
+        said = f"The standard normal quantile at 1 − 1/{explainer.state.round} is {quantile}."
+        return f"{super().givens(explainer)} {said}"

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
-from bandit_explorer.model.policy_base.explanation import ExplainContext, Memory, steady
+from bandit_explorer.model.policy_base.explanation import Memory, RoundExplainer, steady
 from bandit_explorer.model.policy_base.families.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.families.sigma import SIGMA
@@ -81,13 +81,13 @@ class DUcb(ForgettingUcb):
             r"2 \cdot <sigma> \cdot \sqrt{\frac{2 \ln(<all>)}{<pulls>}}",
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        own_count = self.counted_pulls(context.stats)[0, arm]
-        all_counts = self._all_counts(np.array([float(context.state.round)]))[0]
-        return context.numbers(arm, sigma=context.problem.known) | {
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        own_count = self.counted_pulls(explainer.stats)[0, arm]
+        all_counts = self._all_counts(np.array([float(explainer.state.round)]))[0]
+        return explainer.numbers(arm, sigma=explainer.problem.known) | {
             "pulls": steady(own_count),
             "all": steady(all_counts),
         }
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         return f"Estimates and N are discounted by {self.discount:g} a round."

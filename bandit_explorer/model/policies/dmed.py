@@ -12,8 +12,8 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.imed import MinimumDivergence
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     WorkedFormula,
     steady,
 )
@@ -54,45 +54,45 @@ class Dmed(MinimumDivergence):
         is_any_waiting = (queue == _WAITING).any(axis=1, keepdims=True)
         queue[:] = np.where(is_any_waiting, queue, is_due)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        queue = np.flatnonzero(context.stats.state["queue"][0]).tolist()
-        name = context.name()
-        log_t = fixed(context.time_term, 2)
-        place = queue.index(context.chosen)
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        queue = np.flatnonzero(explainer.stats.state["queue"][0]).tolist()
+        name = explainer.name()
+        log_t = fixed(explainer.time_term, 2)
+        place = queue.index(explainer.chosen)
         if place > 0:
-            said = f"The queue made in round {context.state.round - place:,} goes on with {name}"
+            said = f"The queue made in round {explainer.state.round - place:,} goes on with {name}"
             return Explanation(said, said, ends_on_arm=True)
         if len(queue) == 1:
             said = f"Only {name} has an index of at most ln t = {log_t}, so it queues alone"
             return Explanation(said, said)
-        said = f"{context.names(queue)} have indices of at most ln t = {log_t}, and form a queue"
+        said = f"{explainer.names(queue)} have indices of at most ln t = {log_t}, and form a queue"
         return Explanation(said, f"{said}, led by {name}", ends_on_arm=True)
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        working = super().worked_formula(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        working = super().worked_formula(explainer, arm)
         if not working.numbers:  # The arm has had no pull.
             return working
-        sign = r"\le" if context.state.indices[arm] <= context.time_term else r"\gt"
+        sign = r"\le" if explainer.state.indices[arm] <= explainer.time_term else r"\gt"
         return working._replace(
             latex=rf"{working.latex} {sign} \ln t = <level>",
-            numbers={**working.numbers, "level": steady(math.log(context.state.round))},
+            numbers={**working.numbers, "level": steady(math.log(explainer.state.round))},
         )
 
     def why_no_exercises(self, environment: Environment) -> str:
         return "its queue, which a student would have to be told, gives the answer away"
 
-    def givens(self, context: ExplainContext) -> str:
-        queue = context.stats.state["queue"][0]
+    def givens(self, explainer: RoundExplainer) -> str:
+        queue = explainer.stats.state["queue"][0]
         left = "The queue is empty."  # A queue that has just been made is for the student to find.
         if (queue == _SERVED).any():
             waiting = np.flatnonzero(queue == _WAITING).tolist()
-            left = f"Still in the queue: {', '.join(map(context.name, waiting))}."
+            left = f"Still in the queue: {', '.join(map(explainer.name, waiting))}."
         rule = "An empty queue is filled, in order, with the arms whose index is at most ln t."
-        return f"{super().givens(context)} {rule} {left}"
+        return f"{super().givens(explainer)} {rule} {left}"
 
-    def tags(self, context: ExplainContext) -> dict[int, str]:
-        first_waiting = context.chosen
-        if context.phase is Phase.UPDATE:
+    def tags(self, explainer: RoundExplainer) -> dict[int, str]:
+        first_waiting = explainer.chosen
+        if explainer.phase is Phase.UPDATE:
             first_waiting += 1
-        queue = np.flatnonzero(context.before.state["queue"][0]).tolist()
+        queue = np.flatnonzero(explainer.before.state["queue"][0]).tolist()
         return {arm: "queued" for arm in queue if arm >= first_waiting}

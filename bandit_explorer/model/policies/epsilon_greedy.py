@@ -13,10 +13,10 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.uniform import any_arm
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     Gauge,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
     lead_of,
@@ -84,25 +84,25 @@ class EpsilonRule(Policy):
     def indices(self, stats: ArmStatistics) -> Floats:
         return self.estimates(stats)
 
-    def explain(self, context: ExplainContext) -> Explanation:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
         if self.epsilon == 0:
-            return context.contest(context.state.estimates, "estimate")
-        coin = context.stats.draw(0).item()
-        epsilon = context.time_term
+            return explainer.contest(explainer.state.estimates, "estimate")
+        coin = explainer.stats.draw(0).item()
+        epsilon = explainer.time_term
         odds = f"A coin will decide: explore with chance ε = {epsilon:.3g}, else exploit"
-        shown, limit = context.with_decimals(3).told_apart(coin, epsilon)
+        shown, limit = explainer.with_decimals(3).told_apart(coin, epsilon)
         if coin < epsilon:
             said = f"The coin shows {shown}, below ε = {limit}, so it explores; a random draw picks"
-            return Explanation(odds, f"{said} {context.name()}", ends_on_arm=True)
-        best = context.contest(context.state.estimates, "estimate")
+            return Explanation(odds, f"{said} {explainer.name()}", ends_on_arm=True)
+        best = explainer.contest(explainer.state.estimates, "estimate")
         said = f"The coin shows {shown}, above ε = {limit}, so it exploits. {best.reason}"
         return best._replace(before=odds, reason=said)
 
-    def odds_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def odds_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """How the round's ε comes about."""
-        if self.is_initial_pull(context):
+        if self.is_initial_pull(explainer):
             return WorkedFormula("the odds", r"\text{The coin is first flipped in round } K + 1")
-        numbers = context.numbers(arm) | {"epsilon": steady(context.time_term)}
+        numbers = explainer.numbers(arm) | {"epsilon": steady(explainer.time_term)}
         if self.epsilon is None:
             latex = (
                 r"\varepsilon = \min(1, (K \ln(t) / t)^{1/3})"
@@ -111,21 +111,21 @@ class EpsilonRule(Policy):
             )
         elif isinstance(self.epsilon, str):
             symbolic, worked = latex_pair(self.epsilon)
-            rounds = np.array([float(context.state.round)])
-            (unclipped,) = values_of(self.epsilon, rounds, context.problem)
-            link = "=" if unclipped == context.time_term else r"\text{, kept to }"
+            rounds = np.array([float(explainer.state.round)])
+            (unclipped,) = values_of(self.epsilon, rounds, explainer.problem)
+            link = "=" if unclipped == explainer.time_term else r"\text{, kept to }"
             latex = rf"\varepsilon = {symbolic} = {worked} {link} <epsilon>"
         else:
             latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
         return WorkedFormula("the odds", latex, numbers)
 
-    def row(self, context: ExplainContext) -> Row:
+    def row(self, explainer: RoundExplainer) -> Row:
         """Each arm's chance of being pulled."""
-        count = context.problem.arm_count
-        if self.is_initial_pull(context) or context.phase is Phase.UPDATE:
+        count = explainer.problem.arm_count
+        if self.is_initial_pull(explainer) or explainer.phase is Phase.UPDATE:
             return np.full(count, np.nan)
-        epsilon = context.time_term
-        is_best = context.state.estimates == context.state.estimates.max()
+        epsilon = explainer.time_term
+        is_best = explainer.state.estimates == explainer.state.estimates.max()
         chances = epsilon / count + np.where(is_best, (1 - epsilon) / is_best.sum(), 0)
         return [percent(chance) for chance in chances]
 
@@ -134,29 +134,30 @@ class EpsilonRule(Policy):
             return "it has no bonus and ε is 0, so the answer is always the best estimate"
         return ""
 
-    def given_draws(self, context: ExplainContext) -> str:
+    def given_draws(self, explainer: RoundExplainer) -> str:
         if self.epsilon == 0:
             return ""
-        coin = context.fine(context.stats.draw(0).item())
-        random_arm = context.name(int(any_arm(context.stats).argmax()))
+        coin = explainer.fine(explainer.stats.draw(0).item())
+        random_arm = explainer.name(int(any_arm(explainer.stats).argmax()))
         return (
-            f"It explores if the coin is below ε, which is now {context.fine(context.time_term)}. "
+            "It explores if the coin is below ε, "
+            f"which is now {explainer.fine(explainer.time_term)}. "
             f"The coin shows {coin}, and the random arm would be {random_arm}."
         )
 
-    def margin(self, context: ExplainContext) -> float:
-        clearance = abs(context.stats.draw(0).item() - context.time_term)
-        return min(clearance, lead_of(context.state.estimates))
+    def margin(self, explainer: RoundExplainer) -> float:
+        clearance = abs(explainer.stats.draw(0).item() - explainer.time_term)
+        return min(clearance, lead_of(explainer.state.estimates))
 
-    def gauge(self, context: ExplainContext) -> Gauge | None:
+    def gauge(self, explainer: RoundExplainer) -> Gauge | None:
         if self.epsilon == 0:
             return None
         names = "coin below ε: explore", "exploit"
-        if self.is_initial_pull(context):
+        if self.is_initial_pull(explainer):
             return Gauge(names, split=1, needle=None)
-        is_flipped = context.phase >= Phase.CHOOSE
-        coin = context.stats.draw(0).item() if is_flipped else None
-        return Gauge(names, split=context.time_term, needle=coin)
+        is_flipped = explainer.phase >= Phase.CHOOSE
+        coin = explainer.stats.draw(0).item() if is_flipped else None
+        return Gauge(names, split=explainer.time_term, needle=coin)
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,7 @@ class EpsilonGreedy(ActionValues, EpsilonRule):
         """ε; but a rule that never explores by chance is studied by its optimism."""
         return "initial" if self.epsilon == 0 and self.initial is not None else "epsilon"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if self.epsilon == 0 or (self.step is not None and context.phase is Phase.UPDATE):
-            return self.estimate_formula(context, arm)
-        return self.odds_formula(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        if self.epsilon == 0 or (self.step is not None and explainer.phase is Phase.UPDATE):
+            return self.estimate_formula(explainer, arm)
+        return self.odds_formula(explainer, arm)

@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
+    RoundExplainer,
     WorkedFormula,
     steady,
     subtrahend,
@@ -88,7 +88,7 @@ class Exp3(LotteryPolicy):
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         loss = 1 - after.state.reward
         chance = before.state.indices[after.chosen]
         if loss == 0:
@@ -101,22 +101,22 @@ class Exp3(LotteryPolicy):
         worked = f"{brief(loss)}/{worked_divisor} = {brief(loss / (chance + self.implicit))}"
         return f", so its estimated loss L gains (1 − reward)/{divisor} = {worked}"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        losses = self.losses(context.stats)[0]
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        losses = self.losses(explainer.stats)[0]
         numbers = {
             "loss": fixed(losses[arm], 2),
             "least": fixed(losses.min(), 2),
-            "eta": steady(self.rate(context.problem)),
+            "eta": steady(self.rate(explainer.problem)),
         }
         excess = f"<loss> - {subtrahend('least', losses.min())}"
         weight = rf"\exp(-\eta (L_k - L_{{\text{{min}}}})) = \exp(-<eta> \cdot ({excess}))"
         if not self.gamma:
-            return self.chance_formula(context, arm, weight, numbers)
-        weights = np.exp(-self.rate(context.problem) * (losses - losses.min()))
-        numbers |= context.numbers(arm, gamma=self.gamma) | {
+            return self.chance_formula(explainer, arm, weight, numbers)
+        weights = np.exp(-self.rate(explainer.problem) * (losses - losses.min()))
+        numbers |= explainer.numbers(arm, gamma=self.gamma) | {
             "weight": fixed(weights[arm], 3),
             "sum": steady(weights.sum()),
-            "index": fixed(context.state.indices[arm], 3),
+            "index": fixed(explainer.state.indices[arm], 3),
         }
         share = (
             r"p_k = (1 - \gamma) \, w_k / (w_1 + \dots + w_K) + \gamma / K"
@@ -124,21 +124,21 @@ class Exp3(LotteryPolicy):
         )
         return WorkedFormula("chance of {arm}", f"w_k = {weight} = <weight>\n{share}", numbers)
 
-    def tags(self, context: ExplainContext) -> dict[int, str]:
-        losses = enumerate(self.losses(context.stats)[0].tolist())
-        return {arm: f"L = {brief(loss)}" for arm, loss in losses if context.state.pulls[arm]}
+    def tags(self, explainer: RoundExplainer) -> dict[int, str]:
+        losses = enumerate(self.losses(explainer.stats)[0].tolist())
+        return {arm: f"L = {brief(loss)}" for arm, loss in losses if explainer.state.pulls[arm]}
 
-    def givens(self, context: ExplainContext) -> str:
-        losses = context.in_order(self.losses(context.stats)[0])
-        digits = max(context.decimals, 3) + 1  # That is one more than the losses' decimals.
-        eta = f"{self.rate(context.problem):.{digits}g}"
+    def givens(self, explainer: RoundExplainer) -> str:
+        losses = explainer.in_order(self.losses(explainer.stats)[0])
+        digits = max(explainer.decimals, 3) + 1  # That is one more than the losses' decimals.
+        eta = f"{self.rate(explainer.problem):.{digits}g}"
         weights = f"in proportion to exp(−ηL), with η = {eta}"
         if self.gamma:
             rule = f"Chances are (1 − γ)q + γ/K, where the q add up to 1 and are {weights}."
         else:
             rule = f"Chances are {weights}."
-        return f"{rule} In round {context.state.round} the losses L are {losses}."
+        return f"{rule} In round {explainer.state.round} the losses L are {losses}."
 
-    def sharpness(self, context: ExplainContext) -> float:
+    def sharpness(self, explainer: RoundExplainer) -> float:
         """How far the logarithm of an arm's weight moves with its loss, which is η."""
-        return self.rate(context.problem)
+        return self.rate(explainer.problem)

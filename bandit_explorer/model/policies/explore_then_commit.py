@@ -14,9 +14,9 @@ from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     Gauge,
+    RoundExplainer,
     Row,
     WorkedFormula,
     steady,
@@ -70,54 +70,54 @@ class _Committing(Policy):
         owed = stats.pulls < self.pulls_in(stats.problem)
         return np.where(is_exploring, owed, super().allowed(stats))
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        state = context.state
-        name = context.name()
-        each = self.pulls_in(context.problem)
-        last = self._exploring_rounds(context.problem)
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        state = explainer.state
+        name = explainer.name()
+        each = self.pulls_in(explainer.problem)
+        last = self._exploring_rounds(explainer.problem)
         if state.round <= last:
-            pull = state.pulls[context.chosen] + 1
+            pull = state.pulls[explainer.chosen] + 1
             said = (
                 f"Exploring, whatever the estimates say: pull {pull:,} of {each:,} goes to {name}"
             )
             return Explanation(said, said, ends_on_arm=True)
         if state.round == last + 1:
-            best = context.contest(state.estimates, "estimate")
+            best = explainer.contest(state.estimates, "estimate")
             over = "Exploring is over, and this choice is for good."
             return best._replace(before=f"{over} {best.before}", reason=f"{over} {best.reason}")
         commitment = f"round {last + 1:,} the policy has been committed to {name}"
-        favourite = context.outdone_by()
+        favourite = explainer.outdone_by()
         if favourite is None:
             said = f"Since {commitment}"
         else:
-            said = f"{context.name(favourite)} now has a better estimate, but since {commitment}"
+            said = f"{explainer.name(favourite)} now has a better estimate, but since {commitment}"
         return Explanation(said, said, ends_on_arm=True)
 
-    def row(self, context: ExplainContext) -> Row:
-        left = np.maximum(self.pulls_in(context.problem) - context.state.pulls, 0)
+    def row(self, explainer: RoundExplainer) -> Row:
+        left = np.maximum(self.pulls_in(explainer.problem) - explainer.state.pulls, 0)
         return [f"{count:,}" for count in left]
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         """What an exercise tells a student, besides the pulls and the estimates."""
-        each = self.pulls_in(context.problem)
-        last = self._exploring_rounds(context.problem)
+        each = self.pulls_in(explainer.problem)
+        last = self._exploring_rounds(explainer.problem)
         return f"The arms take turns until round {last}, when each has N = {each}."
 
-    def tags(self, context: ExplainContext) -> dict[int, str]:
+    def tags(self, explainer: RoundExplainer) -> dict[int, str]:
         """Write "committed" on the chosen arm, once the choice that commits has been shown."""
-        choices_shown = context.state.round
-        if context.phase is Phase.COMPARE:  # This round's choice is yet to be shown.
+        choices_shown = explainer.state.round
+        if explainer.phase is Phase.COMPARE:  # This round's choice is yet to be shown.
             choices_shown -= 1
-        if choices_shown > self._exploring_rounds(context.problem):
-            return {context.chosen: "committed"}
+        if choices_shown > self._exploring_rounds(explainer.problem):
+            return {explainer.chosen: "committed"}
         return {}
 
-    def gauge(self, context: ExplainContext) -> Gauge:
+    def gauge(self, explainer: RoundExplainer) -> Gauge:
         """A bar of the horizon, split where exploring ends, with a needle at this round."""
-        horizon = context.problem.horizon
-        last = min(self._exploring_rounds(context.problem), horizon)
+        horizon = explainer.problem.horizon
+        last = min(self._exploring_rounds(explainer.problem), horizon)
         names = (f"explore for {last:,} rounds", "commit")
-        return Gauge(names, last / horizon, (context.state.round - 0.5) / horizon)
+        return Gauge(names, last / horizon, (explainer.state.round - 0.5) / horizon)
 
 
 @dataclass(frozen=True)
@@ -129,9 +129,9 @@ class Greedy(_Committing):
     def pulls_in(self, problem: Problem) -> int:
         return 1
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         latex = r"A_t = \text{the arm whose first reward was highest, for all } t \gt K = <K>"
-        return WorkedFormula("the rule", latex, context.numbers(arm))
+        return WorkedFormula("the rule", latex, explainer.numbers(arm))
 
 
 @dataclass(frozen=True)
@@ -236,13 +236,13 @@ class ExploreThenCommit(_Committing):
     def warning(self, environment: Environment) -> str:
         return range_warning(environment) if self.pulls is None else ""
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         if self._formula is not None:
-            return self._worked_pulls(self._formula, context, arm)
-        problem = context.problem
+            return self._worked_pulls(self._formula, explainer, arm)
+        problem = explainer.problem
         each = self.pulls_in(problem)
         last = self._exploring_rounds(problem)
-        numbers = context.numbers(arm, n=each, last=last, delta=self.delta)
+        numbers = explainer.numbers(arm, n=each, last=last, delta=self.delta)
         # The notation writes \each as n, or as m where n is the horizon.
         latex = r"\each K = <n> \cdot <K> = <last> \text{ rounds of exploring}"
         if self.pulls is None and each == self._tuned_pulls(problem):
@@ -254,16 +254,16 @@ class ExploreThenCommit(_Committing):
         return WorkedFormula("its plan", latex, numbers)
 
     def _worked_pulls(
-        self, formula: PullsFormula, context: ExplainContext, arm: int
+        self, formula: PullsFormula, explainer: RoundExplainer, arm: int
     ) -> WorkedFormula:
         """The working of a typed formula for n. It leaves out a gap that is a secret."""
-        plan: _Plan = context.problem.known
+        plan: _Plan = explainer.problem.known
         rule = rf"\each = {formula.symbolic}"
-        if formula.uses_gap and context.means_hidden:
+        if formula.uses_gap and explainer.means_hidden:
             latex = rule + r" \text{, which comes to } <n>"
-            return WorkedFormula("its plan", latex, context.numbers(arm, n=plan.pulls))
-        value = formula.values(context.problem, np.array([plan.gap])).item()
-        numbers = context.numbers(arm, n=plan.pulls, gap=float(f"{plan.gap:.4g}"))
+            return WorkedFormula("its plan", latex, explainer.numbers(arm, n=plan.pulls))
+        value = formula.values(explainer.problem, np.array([plan.gap])).item()
+        numbers = explainer.numbers(arm, n=plan.pulls, gap=float(f"{plan.gap:.4g}"))
         if not math.isfinite(value):
             outcome = r"\text{ has no finite value, so } \each = <n>"
         else:

@@ -13,8 +13,8 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -61,16 +61,16 @@ class FixedArm(Policy):
         """It keeps to its arm, whose number may fall. If that arm goes, it takes the one before."""
         return replace(self, arm=max(self.arm - 1, 1)) if position < self.arm else self
 
-    def explain(self, context: ExplainContext) -> Explanation:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
         said = "The rule never changes its arm, whatever it sees"
-        return Explanation(said, f"{said}, so it picks {context.name()}", ends_on_arm=True)
+        return Explanation(said, f"{said}, so it picks {explainer.name()}", ends_on_arm=True)
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         return WorkedFormula("the arm to pull", f"A_t = {self.arm}")
 
-    def row(self, context: ExplainContext) -> Row:
-        arms = range(1, context.problem.arm_count + 1)
+    def row(self, explainer: RoundExplainer) -> Row:
+        arms = range(1, explainer.problem.arm_count + 1)
         return ["100%" if arm == self.arm else "0%" for arm in arms]
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         return f"The rule's arm is number {self.arm}."

@@ -8,9 +8,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -33,15 +33,15 @@ class FollowTheLeader(ActionValues, looks_ahead=True):
         # The time term is 0. Adding it gives a row for each time term that is asked about.
         return self.estimates(stats) + stats.time_term
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        return context.contest(context.state.estimates, "estimate")
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        return explainer.contest(explainer.state.estimates, "estimate")
 
-    def row(self, context: ExplainContext) -> Row:
-        estimates = context.state.estimates
+    def row(self, explainer: RoundExplainer) -> Row:
+        estimates = explainer.state.estimates
         return np.asarray(np.fmax.reduce(estimates) - estimates)
 
     def why_no_exercises(self, environment: Environment) -> str:
         return "it has no bonus, so the answer is always the arm with the best estimate"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        return self.estimate_formula(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        return self.estimate_formula(explainer, arm)

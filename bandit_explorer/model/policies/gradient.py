@@ -9,7 +9,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Flag, Number
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
+from bandit_explorer.model.policy_base.explanation import RoundExplainer, WorkedFormula, subtrahend
 from bandit_explorer.model.policy_base.families.action_values import UNFORCED
 from bandit_explorer.model.policy_base.families.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
@@ -74,7 +74,7 @@ class Gradient(LotteryPolicy):
         preferences -= descent
         chances[:] = softmax(preferences)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         reward = after.state.reward
         baseline = after.stats.state["baseline"][0]
         against = f"the baseline, {after.number(baseline)}" if self.baseline else "0"
@@ -84,25 +84,25 @@ class Gradient(LotteryPolicy):
             return f", which is above {against}, so its preference rises"
         return f", which is below {against}, so its preference falls"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.phase is Phase.UPDATE:
-            return self._step_formula(context, arm)
-        preferences = self.preferences(context.stats)[0]
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        if explainer.phase is Phase.UPDATE:
+            return self._step_formula(explainer, arm)
+        preferences = self.preferences(explainer.stats)[0]
         numbers = {"own": fixed(preferences[arm], 3), "most": fixed(preferences.max(), 3)}
         weight = r"\exp(H_k - H_{\text{max}}) = \exp(<own> - <most>)"
-        return self.chance_formula(context, arm, weight, numbers)
+        return self.chance_formula(explainer, arm, weight, numbers)
 
-    def _step_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def _step_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """The working of the update that an arm's preference has just had."""
-        baseline = context.stats.state["baseline"][0]
-        indicator = int(arm == context.chosen)
+        baseline = explainer.stats.state["baseline"][0]
+        indicator = int(arm == explainer.chosen)
         numbers = {
-            "old": fixed(self.preferences(context.before)[0, arm], 3),
-            "index": fixed(self.preferences(context.stats)[0, arm], 3),
+            "old": fixed(self.preferences(explainer.before)[0, arm], 3),
+            "index": fixed(self.preferences(explainer.stats)[0, arm], 3),
             "alpha": as_typed(self.step),
-            "reward": context.number(context.state.reward),
-            "b": context.number(baseline),
-            "chance": fixed(self.indices(context.before)[0, arm], 3),
+            "reward": explainer.number(explainer.state.reward),
+            "b": explainer.number(baseline),
+            "chance": fixed(self.indices(explainer.before)[0, arm], 3),
         }
         taken = subtrahend("b", baseline)
         latex = (
@@ -112,17 +112,17 @@ class Gradient(LotteryPolicy):
         )
         return WorkedFormula("preference of {arm}", latex, numbers)
 
-    def tags(self, context: ExplainContext) -> dict[int, str]:
-        preferences = enumerate(self.preferences(context.stats)[0].tolist())
+    def tags(self, explainer: RoundExplainer) -> dict[int, str]:
+        preferences = enumerate(self.preferences(explainer.stats)[0].tolist())
         return {
             arm: f"H = {brief(round(preference, 2))}"
             for arm, preference in preferences
-            if context.state.pulls[arm]
+            if explainer.state.pulls[arm]
         }
 
-    def givens(self, context: ExplainContext) -> str:
-        preferences = context.in_order(self.preferences(context.stats)[0])
+    def givens(self, explainer: RoundExplainer) -> str:
+        preferences = explainer.in_order(self.preferences(explainer.stats)[0])
         return (
-            f"Chances are in proportion to exp(H). In round {context.state.round} "
+            f"Chances are in proportion to exp(H). In round {explainer.state.round} "
             f"the preferences H are {preferences}."
         )

@@ -11,8 +11,8 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.divergence import Divergence
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     Row,
     WorkedFormula,
     lead_of,
@@ -48,30 +48,30 @@ class MinimumDivergence(Policy):
         """Whether its regret is known to grow slower than any power of T on such arms."""
         return True
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         return f"; its index is now {fixed(after.state.indices[after.chosen], 2)}"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        state = context.state
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        state = explainer.state
         if state.pulls[arm] == 0:
             return needs_a_pull("index of {arm}", _SYMBOLIC)
-        numbers = context.numbers(arm) | {
-            "best": fixed(np.nanmax(state.estimates), context.decimals + 1),
+        numbers = explainer.numbers(arm) | {
+            "best": fixed(np.nanmax(state.estimates), explainer.decimals + 1),
             "index": fixed(state.indices[arm], 2),
         }
         worked = _WORKED if state.indices[arm] < np.inf else _WORKED.replace("<index>", r"\infty")
         return WorkedFormula("index of {arm}", f"{_SYMBOLIC}\n= {worked}", numbers)
 
-    def givens(self, context: ExplainContext) -> str:
-        divergence = Divergence(context.problem.known).in_words
+    def givens(self, explainer: RoundExplainer) -> str:
+        divergence = Divergence(explainer.problem.known).in_words
         return f"An arm's index is N kl(estimate, best estimate) + ln N. {divergence}"
 
-    def margin(self, context: ExplainContext) -> float:
+    def margin(self, explainer: RoundExplainer) -> float:
         """An error in an estimate counts N times over in the index."""
-        return lead_of(-context.state.indices) / float(context.state.pulls.max())
+        return lead_of(-explainer.state.indices) / float(explainer.state.pulls.max())
 
-    def row(self, context: ExplainContext) -> Row:
-        state = context.state
+    def row(self, explainer: RoundExplainer) -> Row:
+        state = explainer.state
         return [fixed(index, 2) for index in np.where(state.pulls > 0, state.indices, np.nan)]
 
 
@@ -84,17 +84,17 @@ class Imed(MinimumDivergence):
     def scores(self, stats: ArmStatistics) -> Floats:
         return -self.indices(stats)
 
-    def givens(self, context: ExplainContext) -> str:
-        return f"{super().givens(context)} The lowest index is pulled."
+    def givens(self, explainer: RoundExplainer) -> str:
+        return f"{super().givens(explainer)} The lowest index is pulled."
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        indices = context.state.indices
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        indices = explainer.state.indices
         remark = ""
-        context = context.with_decimals(2)
-        favourite = context.outdone_by()
+        explainer = explainer.with_decimals(2)
+        favourite = explainer.outdone_by()
         if favourite is not None:
             remark = (
-                f"{context.name()} trails {context.name(favourite)}, but on so little evidence "
-                f"that it has the lowest index, {context.number(indices[context.chosen])}"
+                f"{explainer.name()} trails {explainer.name(favourite)}, but on so little evidence "
+                f"that it has the lowest index, {explainer.number(indices[explainer.chosen])}"
             )
-        return context.contest(indices, "index", remark, lowest=True)
+        return explainer.contest(indices, "index", remark, lowest=True)

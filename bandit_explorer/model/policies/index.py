@@ -20,8 +20,8 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.constants import Constant, Constants, ConstantsTable
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     WorkedFormula,
     needs_a_pull,
 )
@@ -291,38 +291,40 @@ class Index(OptimisticPolicy, Stepping):
         needs_two_lines = len(self.index) > _LONGEST_LINE
         return Formula(latex_of(self._tree, symbols), worked, needs_two_lines)
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        numbers = context.numbers(arm)
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        numbers = explainer.numbers(arm)
         for position, value in enumerate(self.constants.values()):
             numbers[f"c{position}"] = re.sub("^-", "−", as_typed(value))
         if self._uses_sd:
             with np.errstate(invalid="ignore"):
-                numbers["sd"] = fixed(self._deviations(context.stats)[0, arm], context.decimals + 1)
+                numbers["sd"] = fixed(
+                    self._deviations(explainer.stats)[0, arm], explainer.decimals + 1
+                )
         return numbers
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if self.first_pulls and context.state.pulls[arm] == 0:
-            return needs_a_pull("index of {arm}", self.formula(context.problem).symbolic)
-        numbers = self.numbers(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        if self.first_pulls and explainer.state.pulls[arm] == 0:
+            return needs_a_pull("index of {arm}", self.formula(explainer.problem).symbolic)
+        numbers = self.numbers(explainer, arm)
         return self._formula(numbers).with_numbers(numbers)
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         sentences = []
         if not self.first_pulls:
             sentences.append("An arm that has had no pull has N = 0 and the initial mean.")
         if self._uses_sd:
-            deviations = context.in_order(self._deviations(context.stats)[0])
-            round = context.state.round
+            deviations = explainer.in_order(self._deviations(explainer.stats)[0])
+            round = explainer.state.round
             sentences.append(f"In round {round} the arms' sample deviations are {deviations}.")
         return " ".join(sentences)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        favourite = context.outdone_by()
-        has_bonus = context.state.optimism[context.chosen] > 0
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        favourite = explainer.outdone_by()
+        has_bonus = explainer.state.optimism[explainer.chosen] > 0
         if favourite is None or has_bonus:
-            return super().explain(context)
-        top = context.number(context.state.indices[context.chosen])
+            return super().explain(explainer)
+        top = explainer.number(explainer.state.indices[explainer.chosen])
         remark = (
-            f"has a worse estimate than {context.name(favourite)}, but the highest index, {top}"
+            f"has a worse estimate than {explainer.name(favourite)}, but the highest index, {top}"
         )
-        return context.contest(context.state.indices, "index", f"{context.name()} {remark}")
+        return explainer.contest(explainer.state.indices, "index", f"{explainer.name()} {remark}")

@@ -12,7 +12,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.moss import shortfall, while_short
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.divergence import Divergence
-from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
+from bandit_explorer.model.policy_base.explanation import RoundExplainer, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.families.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
@@ -49,13 +49,15 @@ class _ByDivergence(OptimisticPolicy):
     def warning(self, environment: Environment) -> str:
         return Divergence.of(environment).warning
 
-    def givens(self, context: ExplainContext) -> str:
-        return Divergence(context.problem.known).in_words
+    def givens(self, explainer: RoundExplainer) -> str:
+        return Divergence(explainer.problem.known).in_words
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
         with np.errstate(divide="ignore"):
-            thresholds = np.broadcast_to(self.threshold(context.stats), context.stats.pulls.shape)
-        return context.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
+            thresholds = np.broadcast_to(
+                self.threshold(explainer.stats), explainer.stats.pulls.shape
+            )
+        return explainer.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
 
 
 def _formula(threshold: str) -> Formula:

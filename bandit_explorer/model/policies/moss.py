@@ -7,7 +7,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaUcb
 from bandit_explorer.model.policy_base.problem import Problem, Size
@@ -50,8 +50,8 @@ class Moss(SigmaUcb, looks_ahead=True):
             r"<sigma> \cdot \sqrt{\frac{4}{<pulls>} \ln^{+} \frac{<T>}{<K> \cdot <pulls>}}",
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(arm, sigma=context.problem.known)
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        return explainer.numbers(arm, sigma=explainer.problem.known)
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         """The index as one would type it into a formula policy, with its constants."""

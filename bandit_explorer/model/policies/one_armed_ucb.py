@@ -12,8 +12,8 @@ from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -87,34 +87,34 @@ class OneArmedUcb(Ucb, looks_ahead=True):
     def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln f(t)}{N}}", r"\sqrt{\frac{2 \ln <f>}{<pulls>}}")
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        f = Exploration.of(DEFAULT_F, context.problem).shown(context.state.round)
-        return context.numbers(arm) | {"f": f}
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        f = Exploration.of(DEFAULT_F, explainer.problem).shown(explainer.state.round)
+        return explainer.numbers(arm) | {"f": f}
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        index, constant = context.told_apart(*context.state.indices)
-        first = context.name(0)
-        second = context.name(1)
-        if context.chosen == 0:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        index, constant = explainer.told_apart(*explainer.state.indices)
+        first = explainer.name(0)
+        second = explainer.name(1)
+        if explainer.chosen == 0:
             said = f"{first} has an index of {index}, at least the {constant} that {second} pays"
             return Explanation(said, f"{said}, so the rule picks {first}", ends_on_arm=True)
         said = f"{first} has an index of only {index}, below the {constant} that {second} pays"
         return Explanation(said, f"{said}, so the rule picks {second}", ends_on_arm=True)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         if after.chosen == 0:
             return super().consequence(before, after)
         return "; it was known all along"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """Arm 1's formula, whatever `arm` is, since the constant has nothing to work out."""
-        return super().worked_formula(context, 0)._replace(about=0)
+        return super().worked_formula(explainer, 0)._replace(about=0)
 
-    def row(self, context: ExplainContext) -> Row:
-        return np.where(_IS_FIRST, super().row(context), np.nan)
+    def row(self, explainer: RoundExplainer) -> Row:
+        return np.where(_IS_FIRST, super().row(explainer), np.nan)
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         return (
             f"Here f(t) = {DEFAULT_F}. The second arm's index is its constant, "
-            f"{as_typed(context.problem.known)}, and the first arm wins a tie."
+            f"{as_typed(explainer.problem.known)}, and the first arm wins a tie."
         )

@@ -10,8 +10,8 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_hoeffding import UNION, UcbHoeffding, bonus_latex, log_term
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -65,26 +65,26 @@ class Peeker(Policy):
         """Only the first arm has an interval, so only its rewards count."""
         return range_warning(replace(environment, arms=environment.arms[:1]))
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        first = context.name(0)
-        if context.chosen == 0:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        first = explainer.name(0)
+        if explainer.chosen == 0:
             said = f"The interval of {first} still holds its true mean, so it goes on with {first}"
         else:
             said = (
-                f"After {context.state.pulls[0]:,} pulls the interval of {first} misses its true "
-                f"mean; to keep it so, it turns for good to {context.name()}"
+                f"After {explainer.state.pulls[0]:,} pulls the interval of {first} misses its true "
+                f"mean; to keep it so, it turns for good to {explainer.name()}"
             )
         return Explanation(said, said, ends_on_arm=True)
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        state = context.state
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        state = explainer.state
         symbolic, worked = bonus_latex(self.union)
         if state.pulls[0] == 0:
             return WorkedFormula("interval of {arm}", rf"\hat{{\mu}} \pm {symbolic}", about=0)
-        numbers = UcbHoeffding(self.delta).numbers(context, 0)
-        numbers |= {"t": numbers["pulls"], "width": context.number(state.bonuses[0])}
+        numbers = UcbHoeffding(self.delta).numbers(explainer, 0)
+        numbers |= {"t": numbers["pulls"], "width": explainer.number(state.bonuses[0])}
         latex = rf"\hat{{\mu}} \pm {symbolic} = <estimate> \pm {worked} = <estimate> \pm <width>"
         return WorkedFormula("interval of {arm}", latex, numbers, about=0)
 
-    def row(self, context: ExplainContext) -> Row:
-        return context.state.bonuses
+    def row(self, explainer: RoundExplainer) -> Row:
+        return explainer.state.bonuses

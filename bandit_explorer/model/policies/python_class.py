@@ -23,9 +23,9 @@ from bandit_explorer.model.class_code.submission import policy_in
 from bandit_explorer.model.class_code.user_code import SUFFIXES, Code, CodeFiles, Halted, LiveClass
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -264,29 +264,31 @@ class PythonPolicy(Policy):
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         return np.full(stats.pulls.shape, np.nan), self.indices(stats)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        indices = context.state.indices
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        indices = explainer.state.indices
         method = self.class_name
         if self.choose in self._methods:  # Otherwise only a run finds the method's name.
             method += f".{self.choose}()"
-        picks = f"{method} returns {context.chosen}, the code's number for {context.name()}"
+        picks = f"{method} returns {explainer.chosen}, the code's number for {explainer.name()}"
         if np.isnan(indices).any():
             return Explanation(f"{method} will pick an arm", picks, ends_on_arm=True)
         top = np.flatnonzero(leaders(indices[None])[0]).tolist()
         verb = "has" if len(top) == 1 else "tie for"
-        stand = f"{context.names(top)} {verb} the highest index, {context.number(indices.max())}"
-        link = "and" if context.chosen in top else "but"
+        stand = (
+            f"{explainer.names(top)} {verb} the highest index, {explainer.number(indices.max())}"
+        )
+        link = "and" if explainer.chosen in top else "but"
         return Explanation(stand, f"{stand}, {link} {picks}", ends_on_arm=True)
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        index = context.state.indices[arm]
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        index = explainer.state.indices[arm]
         if np.isnan(index):
-            return average_formula(context, arm)
+            return average_formula(explainer, arm)
         latex = r"\mathrm{indices}()[<arm>] = " + (r"\infty" if index == np.inf else "<index>")
-        return WorkedFormula("index of {arm}", latex, context.numbers(arm) | {"arm": str(arm)})
+        return WorkedFormula("index of {arm}", latex, explainer.numbers(arm) | {"arm": str(arm)})
 
-    def row(self, context: ExplainContext) -> Row:
-        return context.state.indices - context.state.estimates
+    def row(self, explainer: RoundExplainer) -> Row:
+        return explainer.state.indices - explainer.state.estimates
 
 
 def _file_and_class(words: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
+    RoundExplainer,
     Row,
     WorkedFormula,
     steady,
@@ -60,34 +60,34 @@ class Softmax(LotteryPolicy, ActionValues):
                     positive=True,
                 )
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """An arm's chance worked out in LaTeX, where each <name> stands for one of `numbers`."""
-        if self.is_initial_pull(context):
-            return self.estimate_formula(context, arm)
-        best = context.state.estimates.max()
-        temperature = steady(context.time_term)  # It keeps trailing zeros, and so its width.
-        numbers = context.numbers(arm) | {"tau": temperature}
-        numbers["best"] = fixed(best, context.decimals + 1)
+        if self.is_initial_pull(explainer):
+            return self.estimate_formula(explainer, arm)
+        best = explainer.state.estimates.max()
+        temperature = steady(explainer.time_term)  # It keeps trailing zeros, and so its width.
+        numbers = explainer.numbers(arm) | {"tau": temperature}
+        numbers["best"] = fixed(best, explainer.decimals + 1)
         best_placeholder = subtrahend("best", best)  # It is in brackets if it is negative.
         weight = (
             r"\exp((\hat{\mu} - \hat{\mu}^{*})/\tau)"
             rf" = \exp((<estimate> - {best_placeholder})/<tau>)"
         )
-        return self.chance_formula(context, arm, weight, numbers)
+        return self.chance_formula(explainer, arm, weight, numbers)
 
-    def row(self, context: ExplainContext) -> Row:
+    def row(self, explainer: RoundExplainer) -> Row:
         """The policy's row in the table of arms: each arm's chance, or NaN if a pull is forced."""
-        if self.is_initial_pull(context):
-            return np.full(context.problem.arm_count, np.nan)
-        return super().row(context)
+        if self.is_initial_pull(explainer):
+            return np.full(explainer.problem.arm_count, np.nan)
+        return super().row(explainer)
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         """What an exercise tells a student, besides the pulls and the estimates."""
-        return f"Chances are in proportion to exp(estimate / τ). {super().givens(context)}"
+        return f"Chances are in proportion to exp(estimate / τ). {super().givens(explainer)}"
 
-    def sharpness(self, context: ExplainContext) -> float:
+    def sharpness(self, explainer: RoundExplainer) -> float:
         """How far the logarithm of an arm's weight moves with its estimate.
 
         `margin` divides by this to say how much rounding an exercise's numbers can bear.
         """
-        return 1 / context.time_term
+        return 1 / explainer.time_term

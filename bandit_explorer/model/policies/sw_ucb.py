@@ -8,7 +8,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.limits import MAX_WINDOW
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
-from bandit_explorer.model.policy_base.explanation import ExplainContext, Explanation, Memory
+from bandit_explorer.model.policy_base.explanation import Explanation, Memory, RoundExplainer
 from bandit_explorer.model.policy_base.families.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.families.sigma import SIGMA
@@ -83,16 +83,16 @@ class SwUcb(ForgettingUcb):
             r"<sigma> \cdot \sqrt{\frac{2 \ln(<span>)}{<pulls>}}",
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        pulls = int(self.counted_pulls(context.stats)[0, arm])
-        span = min(context.state.round, self.window)
-        return context.numbers(arm, sigma=context.problem.known, span=span, pulls=pulls)
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        pulls = int(self.counted_pulls(explainer.stats)[0, arm])
+        span = min(explainer.state.round, self.window)
+        return explainer.numbers(arm, sigma=explainer.problem.known, span=span, pulls=pulls)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        if np.isinf(context.state.indices).sum() != 1:
-            return super().explain(context)
-        said = f"{context.name()} has no pull left in the window, so its index is unbounded"
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        if np.isinf(explainer.state.indices).sum() != 1:
+            return super().explain(explainer)
+        said = f"{explainer.name()} has no pull left in the window, so its index is unbounded"
         return Explanation(said, said)
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         return f"Estimates and N are of the last w = {self.window:,} rounds."

@@ -6,7 +6,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.expression import plain_text
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.families.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaUcb
@@ -36,9 +36,9 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
             r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        f = self.exploration(context.problem).shown(context.state.round)
-        return context.numbers(arm, sigma=context.problem.known) | {"f": f}
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        f = self.exploration(explainer.problem).shown(explainer.state.round)
+        return explainer.numbers(arm, sigma=explainer.problem.known) | {"f": f}
 
     def check(self, environment: Environment) -> None:
         """Refuse an f that is not finite and positive after the first pulls, as `shape` does."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.families.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaUcb
 from bandit_explorer.model.policy_base.problem import Problem, Size
@@ -50,9 +50,9 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
             rf"<sigma> \cdot \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(
-            arm, sigma=context.problem.known, delta=self.delta_in(context.problem)
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        return explainer.numbers(
+            arm, sigma=explainer.problem.known, delta=self.delta_in(explainer.problem)
         )
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.families.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
@@ -66,8 +66,8 @@ class UcbHoeffding(Ucb, looks_ahead=True):
     def formula(self, problem: Size) -> Formula:
         return index_formula(*bonus_latex(self.union))
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(arm, delta=self.delta)
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        return explainer.numbers(arm, delta=self.delta)
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         """The index as one would type it into a formula policy, with its constants."""

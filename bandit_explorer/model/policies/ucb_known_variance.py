@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.families.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
@@ -38,10 +38,10 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
             r"\sigma_k \sqrt{\frac{2 \ln f(t)}{N}}", r"<sd> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        sd = float(context.problem.known[arm])
-        f = Exploration.of(DEFAULT_F, context.problem).shown(context.state.round)
-        return context.numbers(arm, sd=sd) | {"f": f}
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        sd = float(explainer.problem.known[arm])
+        f = Exploration.of(DEFAULT_F, explainer.problem).shown(explainer.state.round)
+        return explainer.numbers(arm, sd=sd) | {"f": f}
 
     def check(self, environment: Environment) -> None:
         """Refuse changing means unless all arms are Gaussian, whose sd stays as a mean moves."""
@@ -62,6 +62,6 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
             return ""
         return "the sds that it is told would give away the means, unless all arms are Gaussian"
 
-    def givens(self, context: ExplainContext) -> str:
-        deviations = context.in_order(np.array(context.problem.known))
+    def givens(self, explainer: RoundExplainer) -> str:
+        deviations = explainer.in_order(np.array(explainer.problem.known))
         return f"The arms' sds are {deviations}, and f(t) = {DEFAULT_F}."

@@ -8,8 +8,8 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -40,20 +40,22 @@ class Uniform(Policy):
     def scores(self, stats: ArmStatistics) -> Floats:
         return any_arm(stats)
 
-    def explain(self, context: ExplainContext) -> Explanation:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
         said = "Every arm is equally likely, whatever its estimate"
-        return Explanation(said, f"{said}; a random draw picks {context.name()}", ends_on_arm=True)
+        return Explanation(
+            said, f"{said}; a random draw picks {explainer.name()}", ends_on_arm=True
+        )
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         latex = r"\Pr(A_t = k) = \frac{1}{K} = \frac{1}{<K>}"
-        return WorkedFormula("chance of {arm}", latex, context.numbers(arm))
+        return WorkedFormula("chance of {arm}", latex, explainer.numbers(arm))
 
-    def row(self, context: ExplainContext) -> Row:
-        return [percent(1 / context.problem.arm_count)] * context.problem.arm_count
+    def row(self, explainer: RoundExplainer) -> Row:
+        return [percent(1 / explainer.problem.arm_count)] * explainer.problem.arm_count
 
-    def given_draws(self, context: ExplainContext) -> str:
-        return draw_in_words(context, context.stats.draw(_ARM_DRAW).item())
+    def given_draws(self, explainer: RoundExplainer) -> str:
+        return draw_in_words(explainer, explainer.stats.draw(_ARM_DRAW).item())
 
-    def margin(self, context: ExplainContext) -> float:
-        count = context.problem.arm_count
-        return clearance_of(context.stats.draw(_ARM_DRAW).item(), np.full(count, 1 / count))
+    def margin(self, explainer: RoundExplainer) -> float:
+        count = explainer.problem.arm_count
+        return clearance_of(explainer.stats.draw(_ARM_DRAW).item(), np.full(count, 1 / count))

@@ -10,12 +10,12 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     Gauge,
     IndexStyle,
     Lottery,
     Memory,
+    RoundExplainer,
     Row,
     WorkedFormula,
     lead_of,
@@ -85,36 +85,36 @@ class Explaining(Rule):
         """How the policy starts, in a few words, if courses differ on that; else empty."""
         return ""
 
-    def is_initial_pull(self, context: ExplainContext) -> bool:
+    def is_initial_pull(self, explainer: RoundExplainer) -> bool:
         """Whether the round's pull is one of those that come before any score."""
-        return context.state.round <= self.initial_pulls(context.problem)
+        return explainer.state.round <= self.initial_pulls(explainer.problem)
 
-    def explain(self, context: ExplainContext) -> Explanation:
+    def explain(self, explainer: RoundExplainer) -> Explanation:
         """Why the policy chooses as it does, once the initial pulls are over."""
-        return context.contest(self.scores(context.stats)[0], "score")
+        return explainer.contest(self.scores(explainer.stats)[0], "score")
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         """What the round's reward changes besides the estimate, as the end of a sentence."""
         return ""
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """The policy's formula with this round's numbers, for `arm` if each arm has its own.
 
         "{arm}" stands for the arm's name, and each `<name>` for one of the formula's numbers.
         """
-        if self.is_initial_pull(context):
+        if self.is_initial_pull(explainer):
             return WorkedFormula("score of {arm}", r"\text{Scores count after the first pulls}")
-        return WorkedFormula("score of {arm}", r"\text{score} = <index>", context.numbers(arm))
+        return WorkedFormula("score of {arm}", r"\text{score} = <index>", explainer.numbers(arm))
 
-    def row(self, context: ExplainContext) -> Row:
+    def row(self, explainer: RoundExplainer) -> Row:
         """The policy's table row: what it holds about each arm besides the estimate and pulls."""
-        return np.where(np.isfinite(context.state.indices), context.state.indices, np.nan)
+        return np.where(np.isfinite(explainer.state.indices), explainer.state.indices, np.nan)
 
-    def tags(self, context: ExplainContext) -> dict[int, str]:
+    def tags(self, explainer: RoundExplainer) -> dict[int, str]:
         """A word to write on some arms, by position."""
         return {}
 
-    def gauge(self, context: ExplainContext) -> Gauge | Lottery | None:
+    def gauge(self, explainer: RoundExplainer) -> Gauge | Lottery | None:
         """A bar above the plot, which a policy must give in every round or in none.
 
         A `Gauge` shows which of two things the policy is doing, such as exploring or exploiting.
@@ -128,14 +128,14 @@ class Explaining(Rule):
         """Why a problem set cannot be made on the policy, as a clause; empty if one can."""
         return "" if self.has_index else "it has no bonus, and no index to work out"
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         """What a student needs besides pulls and estimates to work out a round, in plain text."""
         return ""
 
-    def given_draws(self, context: ExplainContext) -> str:
+    def given_draws(self, explainer: RoundExplainer) -> str:
         """The round's random numbers and how they are used, in plain text."""
         return ""
 
-    def margin(self, context: ExplainContext) -> float:
+    def margin(self, explainer: RoundExplainer) -> float:
         """How far off the numbers that a student is given could be without changing the choice."""
-        return lead_of(self.scores(context.stats)[0])
+        return lead_of(self.scores(explainer.stats)[0])

@@ -86,7 +86,7 @@ Row = Floats | Sequence[str]  # an entry for each arm; numbers must be in units 
 
 
 @dataclass(frozen=True)
-class ExplainContext:
+class RoundExplainer:
     """A round as it stands on screen, with methods that put it into words.
 
     Attributes:
@@ -147,7 +147,7 @@ class ExplainContext:
         """A number for each arm, as a list."""
         return ", ".join(map(self.fine, values.tolist()))
 
-    def with_decimals(self, decimals: int) -> "ExplainContext":
+    def with_decimals(self, decimals: int) -> "RoundExplainer":
         """A copy that shows so many decimals, for numbers that are not rewards."""
         return replace(self, decimals=decimals, in_percent=False)
 

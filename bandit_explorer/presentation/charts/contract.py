@@ -25,8 +25,8 @@ from bandit_explorer.presentation.charts.notes import setting_phrases
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput, Labelling, Timing
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES, Scale, following_stretch
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.scales import SCALES, Scale, following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BoundEvaluation

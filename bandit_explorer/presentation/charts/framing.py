@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Form
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 
 SHARE_SPAN = Span(0, 1.04)  # An axis of shares leaves a little room above 100%.
 

@@ -20,7 +20,7 @@ from bandit_explorer.presentation.charts.one_run import FRAMING_SAMPLES, OneRunC
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent, rewards_span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span, in_percent, rewards_span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted

@@ -9,7 +9,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
-from bandit_explorer.presentation.view.scales import Scale
+from bandit_explorer.presentation.view.axes.scales import Scale
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted, joined
 

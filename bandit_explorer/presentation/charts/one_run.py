@@ -13,7 +13,7 @@ from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import change_marks
 from bandit_explorer.presentation.charts.traits import Timing
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted
 

@@ -37,7 +37,7 @@ from bandit_explorer.presentation.charts.sweeps.sweep_measures import (
 )
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.charts.wrong_choices import MeanWrongChoices, WrongChoices
-from bandit_explorer.presentation.view.smoothing import Smoothing
+from bandit_explorer.presentation.view.options.smoothing import Smoothing
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 from bandit_explorer.presentation.wording import joined

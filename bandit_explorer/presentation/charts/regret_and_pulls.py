@@ -13,8 +13,8 @@ from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.charts.one_run import WIDEST_VALUE, OneRunChart
 from bandit_explorer.presentation.view import shown_bounds
-from bandit_explorer.presentation.view.observed_axis import has_public_range, public_noise
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.observed_axis import has_public_range, public_noise
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation

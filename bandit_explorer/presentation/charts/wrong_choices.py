@@ -19,7 +19,7 @@ from bandit_explorer.presentation.charts.framing import SHARE_SPAN
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 

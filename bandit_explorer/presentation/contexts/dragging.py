@@ -12,7 +12,7 @@ from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.weights import moved_towards
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.simulation.trace import Trace
 
 _END_SHARE = 0.3  # A line is tilted if it is grabbed within this share of its length from an end.

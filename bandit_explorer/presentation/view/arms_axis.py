@@ -1,8 +1,8 @@
 """Which reward axis the arms' plot has."""
 
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.fitted_axis import FittedAxis
-from bandit_explorer.presentation.view.ranges import RewardAxis, Span
+from bandit_explorer.presentation.view.axes.fitted_axis import FittedAxis
+from bandit_explorer.presentation.view.axes.ranges import RewardAxis, Span
 from bandit_explorer.presentation.view.reward_shapes import span_of_shapes
 from bandit_explorer.presentation.view.snapshot import Snapshot
 

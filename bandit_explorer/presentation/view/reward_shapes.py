@@ -12,7 +12,7 @@ from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import Beta, Gaussian
 from bandit_explorer.model.bandit.empirical import Empirical
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 
 _GAUSSIAN_REACH = 3.2  # A bell is drawn to so many standard deviations on each side.
 _FRAMED_REACH = 2.6  # The axis holds it to so many.

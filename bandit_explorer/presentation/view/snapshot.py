@@ -15,15 +15,15 @@ from bandit_explorer.experiments import check
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.bandit.environment import missed
-from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.model.policy_base.explanation import IndexStyle, RoundExplainer
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.activity import Game
-from bandit_explorer.presentation.view.observed_axis import ObservedAxis, has_public_range
-from bandit_explorer.presentation.view.ranges import (
+from bandit_explorer.presentation.view.axes.observed_axis import ObservedAxis, has_public_range
+from bandit_explorer.presentation.view.axes.ranges import (
     Span,
     around_means,
     frames_every_reward,
@@ -109,11 +109,8 @@ class Snapshot:
         return self.trace.state(self.cursor.round, updated=self.cursor.phase is Phase.UPDATE)
 
     @cached_property
-    def context(self) -> ExplainContext:
-        """The round, as the policy needs it to explain itself.
-
-        This is not a contextual bandit's context, which is `context_vector` or `context_row`.
-        """
+    def explainer(self) -> RoundExplainer:
+        """The round, as the policy needs it to explain itself."""
         trace = self.trace
         phase = max(self.cursor.phase, Phase.COMPARE)  # A policy's own part begins there.
         stats_at_choice = trace.stats_at(self.cursor.round, updated=False)
@@ -124,25 +121,25 @@ class Snapshot:
         # The copy of a policy for one row of the context counts only its own rounds.
         state = replace(self.state, round=int(stats.round.item()))
         labels = self.scenario.arm_labels
-        context = ExplainContext(state, phase, stats, labels, self.decimals, stats_at_choice)
-        return replace(context, means_hidden=True) if self.view.means_hidden else context
+        explainer = RoundExplainer(state, phase, stats, labels, self.decimals, stats_at_choice)
+        return replace(explainer, means_hidden=True) if self.view.means_hidden else explainer
 
     @property
-    def context_in_words(self) -> ExplainContext:
-        """The `context` for a sentence, in which rare clicks are given in percent."""
-        return replace(self.context, in_percent=True) if self.in_percent else self.context
+    def sentence_explainer(self) -> RoundExplainer:
+        """The `explainer` for a sentence, in which rare clicks are given in percent."""
+        return replace(self.explainer, in_percent=True) if self.in_percent else self.explainer
 
     @cached_property
     def counted_pulls(self) -> Floats:
         """Each arm's pulls, less any that the policy has forgotten."""
         if self.trace.policy.memory is None:
             return self.state.pulls.astype(np.float64)
-        return np.asarray(self.trace.policy.counted_pulls(self.context.stats)[0])
+        return np.asarray(self.trace.policy.counted_pulls(self.explainer.stats)[0])
 
     @cached_property
     def linear_fit(self) -> LinearFit | None:
         """What a linear policy has learnt by the cursor; None for any other policy."""
-        return self.trace.policy.linear_fit(self.context.stats)
+        return self.trace.policy.linear_fit(self.explainer.stats)
 
     @cached_property
     def true_means(self) -> Floats | None:
@@ -178,7 +175,7 @@ class Snapshot:
     def outline(self) -> Outline | None:
         """Each arm's posterior density, for a policy that has one; NaN for an arm that has none."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            posterior = self.trace.policy.posterior(self.context.stats)
+            posterior = self.trace.policy.posterior(self.explainer.stats)
             return None if posterior is None else posterior.outline()
 
     @cached_property

@@ -13,26 +13,26 @@ from bandit_explorer.base.limits import MAX_SUBMISSIONS
 from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
-from bandit_explorer.presentation.view.coordinate import (
-    AUTOMATIC,
-    CoordinateParameter,
-    choice_after,
-)
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.leaderboard import (
     Leaderboard,
     LeaderboardParameter,
 )
 from bandit_explorer.presentation.view.notation import NOTATIONS
-from bandit_explorer.presentation.view.option import Option, Paths, Position
-from bandit_explorer.presentation.view.plane import (
+from bandit_explorer.presentation.view.options.coordinate import (
+    AUTOMATIC,
+    CoordinateParameter,
+    choice_after,
+)
+from bandit_explorer.presentation.view.options.option import Option, Paths, Position
+from bandit_explorer.presentation.view.options.plane import (
     FIRST_PLANE,
     PlaneParameter,
     is_plane_of,
 )
+from bandit_explorer.presentation.view.options.smoothing import SmoothingParameter
 from bandit_explorer.presentation.view.positions import position_after, slots_after
-from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.smoothing import SmoothingParameter
 from bandit_explorer.simulation.run import RUN_NUMBER
 
 # A figure holds one of these, or else one chart.

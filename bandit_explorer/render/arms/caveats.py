@@ -52,5 +52,5 @@ def _convention(snapshot: Snapshot) -> str:
     """A sentence on how to read the numbers: whose pulls they count, or how the policy starts."""
     if snapshot.leader is not None:
         return f"On the pulls of {snapshot.scenario.policy_labels[snapshot.leader]}, not its own."
-    convention = snapshot.trace.policy.convention(snapshot.context.problem)
+    convention = snapshot.trace.policy.convention(snapshot.explainer.problem)
     return f"{convention.capitalize()}." if convention else ""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from bandit_explorer.model.policy_base.explanation import Lottery
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.arms_axis import ArmsAxis
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
@@ -45,7 +45,7 @@ class ArmsDrawing:
             caveats=any(caveats(each) for each in pair),
             caveats_on_page=any(are_needed_on_page(each) for each in pair),
             context=snapshot.scenario.context is not None,
-            gauge=any(each.trace.policy.gauge(each.context) for each in pair),
+            gauge=any(each.trace.policy.gauge(each.explainer) for each in pair),
             paired=len(pair) > 1,
             overlay_margin=max(_overlay_margin(each) for each in pair),
             policy_row=any(_has_hidden_index(each) for each in pair),
@@ -134,7 +134,7 @@ def _overlay_margin(snapshot: Snapshot) -> float:
 def _has_hidden_index(snapshot: Snapshot) -> bool:
     """Whether the policy ranks the arms by numbers that neither the plot nor a gauge shows."""
     policy = snapshot.trace.policy
-    return policy.has_index and not (policy.index_style.on_axis or policy.gauge(snapshot.context))
+    return policy.has_index and not (policy.index_style.on_axis or policy.gauge(snapshot.explainer))
 
 
 def _veil_all_but(painter: Painter, layout: ArmsLayout, highlighted: int | None) -> None:
@@ -166,7 +166,7 @@ def _arm_to_explain(snapshot: Snapshot, hovered: int | None) -> int:
     if has_chosen:
         return snapshot.chosen
     # The choice may be left to chance, so take the likeliest arm, or the first of those tied.
-    gauge = snapshot.trace.policy.gauge(snapshot.context)
+    gauge = snapshot.trace.policy.gauge(snapshot.explainer)
     if isinstance(gauge, Lottery):
         return int(gauge.chances.argmax())
     indices = snapshot.state.indices

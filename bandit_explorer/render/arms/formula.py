@@ -28,7 +28,7 @@ def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: 
     """Draw the formula of the proof on show, if it has one, or else the policy's for an `arm`."""
     formula = overlay_of(snapshot).formula
     if formula is None:
-        formula = snapshot.trace.policy.worked_formula(snapshot.context, arm)
+        formula = snapshot.trace.policy.worked_formula(snapshot.explainer, arm)
     if formula.about is not None:
         arm = formula.about
     left = _draw_caption(painter, layout, snapshot, formula.caption, arm)

@@ -21,7 +21,7 @@ _LOTTERY_NEEDLE_RADIUS = 0.3
 
 def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Draw the policy's bar, if it has one. Chances are hidden while the class predicts."""
-    gauge = snapshot.trace.policy.gauge(snapshot.context)
+    gauge = snapshot.trace.policy.gauge(snapshot.explainer)
     if isinstance(gauge, Gauge):
         _draw_modes(painter, layout, gauge)
     elif gauge is not None and not snapshot.concealed:
@@ -71,7 +71,7 @@ def _draw_lottery(
         strength = BONUS_TINT if has_won or not is_decided else LOWER_TINT
         painter.block(left, top, painted_width, height, theme.tint(theme.arm(arm), strength))
         painter.block(left, bottom - stripe, painted_width, stripe, theme.arm(arm))
-        if label := _chance_label(painter, snapshot.context.name(arm), chance, width):
+        if label := _chance_label(painter, snapshot.explainer.name(arm), chance, width):
             x = left + width / 2
             painter.text(x, y - 0.06 * em, label, theme.ink, LABEL_SIZE, "centre", bold=has_won)
         left += width

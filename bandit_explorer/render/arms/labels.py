@@ -47,7 +47,7 @@ def draw_labels(plot: PlotContext) -> None:
         if not layout.has_estimates:
             _draw_picture_labels(plot)
         if not snapshot.concealed:
-            _draw_tags(plot, snapshot.trace.policy.tags(snapshot.context))
+            _draw_tags(plot, snapshot.trace.policy.tags(snapshot.explainer))
     for arm in layout.visible:
         if snapshot.misses[arm]:
             _draw_miss_label(plot, arm)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSizeF
 
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.text_metrics import TextMetrics

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, between
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.posterior import Outline
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.notation import pulls_label
-from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.number_format import number_format
@@ -125,7 +125,7 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
 
 
 def _policy_row_texts(snapshot: Snapshot, decimals: int) -> Sequence[str]:
-    row = snapshot.trace.policy.row(snapshot.context)
+    row = snapshot.trace.policy.row(snapshot.explainer)
     if snapshot.concealed:
         return ["?"] * len(row)
     if isinstance(row, np.ndarray):

@@ -12,7 +12,7 @@ from bandit_explorer.model.policies.ucb_hoeffding import log_latex
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.proofs.coverage import Column, Coverage
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.render.axes import Axes

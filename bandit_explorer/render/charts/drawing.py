@@ -13,8 +13,8 @@ from bandit_explorer.presentation.charts.marks import Axis, Stop, Target
 from bandit_explorer.presentation.charts.notes import PLAIN_REGRET, PSEUDO_REGRET
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import band_above_break
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.scales import band_above_break
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished

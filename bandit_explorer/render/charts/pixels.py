@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.presentation.view.scales import Scale
+from bandit_explorer.presentation.view.axes.scales import Scale
 from bandit_explorer.render.axes import Axes
 
 FAR_AWAY = 1e250  # A place is clipped to this, so that its pixel is still a finite number.

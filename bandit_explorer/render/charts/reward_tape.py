@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import as_typed, fixed, in_full
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape, Strip
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes

@@ -13,7 +13,7 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.card import Card

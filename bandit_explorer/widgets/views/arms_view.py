@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.mark_meanings import ArmMark, meaning, names_meaning
 from bandit_explorer.presentation.narration import sentence
-from bandit_explorer.presentation.view.ranges import Frame, Span, around_intervals
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span, around_intervals
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.arms.layout import ArmsLayout

@@ -8,8 +8,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bandit_explorer.presentation.charts.marks import Target
-from bandit_explorer.presentation.view.ranges import Frame
-from bandit_explorer.presentation.view.scales import MOST_DECADES
+from bandit_explorer.presentation.view.axes.ranges import Frame
+from bandit_explorer.presentation.view.axes.scales import MOST_DECADES
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout

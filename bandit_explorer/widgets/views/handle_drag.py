@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF
 
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.render.charts.handles import Handle
 
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QShowE
 # pyqtgraph is imported after PySide6, which it then takes for its binding.
 import pyqtgraph as pg
 
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import Parts, TextMetrics

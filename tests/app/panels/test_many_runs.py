@@ -12,7 +12,7 @@ from bandit_explorer import UcbHoeffding, load
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.presentation.charts.registry import CHARTS, charts_needing
 from bandit_explorer.presentation.charts.traits import ChartData
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.axes.scales import SCALES
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
 from tests.support.lecturer import click, dialogs, pick, press, type_text

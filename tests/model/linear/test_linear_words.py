@@ -36,14 +36,14 @@ def test_every_formula_is_typeset_and_gives_its_result_on_a_calculator(policy, n
     for round, phase in ((1, Phase.COMPARE), (30, Phase.DRAW), (30, Phase.UPDATE)):
         snapshot = snapshot_of(name, policy, round, phase)
         assert not re.search(r"nan|∞|–|None", sentence(snapshot))
-        working = policy.worked_formula(snapshot.context, 1)
+        working = policy.worked_formula(snapshot.explainer, 1)
         numbers = working.numbers
         lines = working.latex.splitlines()
         for line in lines:
             assert problems(f"${re.sub('<[a-z0-9]+>', '1', line)}$", "short") == []
         if policy.kind == "lin-thompson":
             posterior = calculate(lines[0].split(" = ")[1], numbers)
-            mean, sd = (each[0, 1] for each in policy.posterior(snapshot.context.stats))
+            mean, sd = (each[0, 1] for each in policy.posterior(snapshot.explainer.stats))
             assert (posterior.mean(), posterior.std()) == pytest.approx((mean, sd), abs=1e-3)
         elif policy.kind == "lin-ucb" or name in NAMES[:2]:  # An indicator has no product to show.
             worked, result = working.latex.split("= ")[-2:]
@@ -74,7 +74,7 @@ def test_with_a_context_a_pull_teaches_only_its_own_arm():
 def test_the_true_norm_is_left_out_while_the_means_are_hidden():
     snapshot = snapshot_of("circle", be.LinUcb(), phase=Phase.UPDATE)
     for is_hidden in (False, True):
-        working = be.LinUcb().worked_formula(snapshot.viewed(means_hidden=is_hidden).context, 0)
+        working = be.LinUcb().worked_formula(snapshot.viewed(means_hidden=is_hidden).explainer, 0)
         assert ("<norm>" in working.latex) != is_hidden
 
 

@@ -55,7 +55,7 @@ def test_a_copy_is_explained_as_if_it_were_alone(policy):
     for cursor in (Cursor(2, Phase.DRAW), Cursor(12, Phase.DRAW), Cursor(12, Phase.UPDATE)):
         copy, plain = (Snapshot(run, cursor).viewed(policy=position) for position in (0, 1))
         assert sentence(copy) == sentence(plain)
-        assert policy.worked_formula(copy.context, 1) == policy.worked_formula(plain.context, 1)
+        assert policy.worked_formula(copy.explainer, 1) == policy.worked_formula(plain.explainer, 1)
 
 
 def test_a_row_that_comes_late_has_its_own_first_pulls_and_its_own_t():
@@ -67,7 +67,7 @@ def test_a_row_that_comes_late_has_its_own_first_pulls_and_its_own_t():
     assert allowed_in(trace, np.array([5])).tolist() == [[False, True, True]]
     for phase, pulls in ((Phase.DRAW, 9), (Phase.UPDATE, 10)):
         snapshot = Snapshot(run, Cursor(29, phase))  # It is the tenth round of the second row.
-        assert UCB.worked_formula(snapshot.context, 0).numbers["t"] == "10"
+        assert UCB.worked_formula(snapshot.explainer, 0).numbers["t"] == "10"
         assert (snapshot.state.round, snapshot.state.pulls.sum()) == (29, pulls)
     assert trace.stats_by_row(29, updated=True).pulls.sum(axis=1).tolist() == [10, 10, 9]
     assert "t = 10." in Exercise(snapshot, 29).givens

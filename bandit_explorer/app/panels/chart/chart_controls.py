@@ -16,7 +16,7 @@ from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.comparisons.per_round import RegretNow
 from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS, PROOFS, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.axes.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
 from bandit_explorer.widgets.controls import (
     SEPARATOR,

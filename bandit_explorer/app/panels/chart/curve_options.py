@@ -8,8 +8,8 @@ from bandit_explorer.presentation.charts.comparisons.per_round import PerRoundCh
 from bandit_explorer.presentation.charts.comparisons.pulls_per_arm import PullsPerArm
 from bandit_explorer.presentation.charts.lines.chart import Lines, shown_coordinate
 from bandit_explorer.presentation.view.context_words import varying_coordinates
-from bandit_explorer.presentation.view.coordinate import GRID
-from bandit_explorer.presentation.view.smoothing import Smoothing
+from bandit_explorer.presentation.view.options.coordinate import GRID
+from bandit_explorer.presentation.view.options.smoothing import Smoothing
 from bandit_explorer.presentation.view.state import OPTIONS
 from bandit_explorer.widgets.controls import Dropdown, checkbox
 

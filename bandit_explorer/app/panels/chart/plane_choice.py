@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.charts.ellipse.chart import feature_names
 from bandit_explorer.presentation.charts.traits import ChartInput
-from bandit_explorer.presentation.view.plane import columns_of
+from bandit_explorer.presentation.view.options.plane import columns_of
 from bandit_explorer.widgets.controls import Dropdown
 
 

@@ -6,7 +6,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.policies.epsilon_greedy import EPSILON, EpsilonRule
 from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy, regression_of
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+from bandit_explorer.model.policy_base.explanation import RoundExplainer, WorkedFormula
 
 _EPSILON = replace(
     EPSILON,
@@ -28,25 +28,25 @@ class LinGreedy(LinearPolicy, EpsilonRule):
     def main_setting(self) -> str:
         return "epsilon"
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         other = self._other_arm_most_taught(before, after)
         if other is None:
             return ""
         change = after.change(before.state.estimates[other], after.state.estimates[other])
         return f", and that of {after.name(other)} {change}"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if self.epsilon != 0 and context.phase is not Phase.UPDATE:
-            return self.odds_formula(context, arm)
-        regression = regression_of(context.problem)
-        numbers = context.numbers(arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        if self.epsilon != 0 and explainer.phase is not Phase.UPDATE:
+            return self.odds_formula(explainer, arm)
+        regression = regression_of(explainer.problem)
+        numbers = explainer.numbers(arm)
         sides = [regression.symbols.estimate]
-        factors = regression.factors(context.stats, arm)
+        factors = regression.factors(explainer.stats, arm)
         if 0 < len(factors) <= _MOST_TERMS:
             terms = []
             for place, (coordinate, weight) in enumerate(factors):
-                numbers[f"x{place}"] = fixed(coordinate, context.decimals + 1)
-                numbers[f"w{place}"] = fixed(weight, context.decimals + 1)
+                numbers[f"x{place}"] = fixed(coordinate, explainer.decimals + 1)
+                numbers[f"w{place}"] = fixed(weight, explainer.decimals + 1)
                 terms.append(rf"(<x{place}>) (<w{place}>)")
             sides.append(" + ".join(terms))
         return WorkedFormula("estimate of {arm}", " = ".join([*sides, "<index>"]), numbers)

@@ -16,9 +16,9 @@ from bandit_explorer.model.policies.linear.linear_policy import (
 )
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -62,18 +62,19 @@ class LinThompson(LinearPolicy, SigmaPolicy):
     def warning(self, environment: Environment) -> str:
         return all_warnings(super().warning(environment), SigmaPolicy.warning(self, environment))
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        samples = context.state.indices
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        samples = explainer.state.indices
         remark = ""
-        favourite = context.outdone_by()
+        favourite = explainer.outdone_by()
         if favourite is not None:
+            highest = explainer.number(samples[explainer.chosen])
             remark = (
-                f"{context.name()} has a worse estimate than {context.name(favourite)}, but the "
-                f"drawn θ gives it the highest sample, {context.number(samples[context.chosen])}"
+                f"{explainer.name()} has a worse estimate than {explainer.name(favourite)}, "
+                f"but the drawn θ gives it the highest sample, {highest}"
             )
-        return context.contest(samples, "sample", remark)
+        return explainer.contest(samples, "sample", remark)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         old = self.posterior(before.stats).sd[0]
         new = self.posterior(after.stats).sd[0]
         said = f"; its posterior's sd {after.change(old[after.chosen], new[after.chosen])}"
@@ -82,15 +83,15 @@ class LinThompson(LinearPolicy, SigmaPolicy):
             return said
         return f"{said}, and that of {after.name(other)} {after.change(old[other], new[other])}"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        symbols = regression_of(context.problem).symbols
-        numbers = context.numbers(arm, sigma=context.problem.known.sigma)
-        numbers["width"] = self._width_text(context, arm)
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        symbols = regression_of(explainer.problem).symbols
+        numbers = explainer.numbers(arm, sigma=explainer.problem.known.sigma)
+        numbers["width"] = self._width_text(explainer, arm)
         posterior = (
             rf"\mathcal{{N}}({symbols.estimate}, \sigma^2 {symbols.squared_width})"
             r" = \mathcal{N}(<estimate>, {<sigma>}^2 \cdot {<width>}^2)"
         )
-        if context.phase is Phase.UPDATE:  # The next draw belongs to the next round.
+        if explainer.phase is Phase.UPDATE:  # The next draw belongs to the next round.
             return WorkedFormula("posterior of {arm}", posterior, numbers)
         draw = (
             r"\text{one draw } \tilde{\theta} \sim \mathcal{N}(\hat{\theta}, \sigma^2 V^{-1})"
@@ -98,18 +99,18 @@ class LinThompson(LinearPolicy, SigmaPolicy):
         )
         return WorkedFormula("sample of {arm}", f"{posterior}\n{draw}", numbers)
 
-    def row(self, context: ExplainContext) -> Row:
-        if context.phase is Phase.UPDATE:
-            return np.full(context.problem.arm_count, np.nan)
-        return super().row(context)
+    def row(self, explainer: RoundExplainer) -> Row:
+        if explainer.phase is Phase.UPDATE:
+            return np.full(explainer.problem.arm_count, np.nan)
+        return super().row(explainer)
 
-    def givens(self, context: ExplainContext) -> str:
-        widths = context.in_order(self.predict(context.stats).widths[0])
+    def givens(self, explainer: RoundExplainer) -> str:
+        widths = explainer.in_order(self.predict(explainer.stats).widths[0])
         return (
             "An arm's posterior is normal, around its estimate and with an sd of σ times its "
-            f"width. In round {context.state.round} the widths are {widths}."
+            f"width. In round {explainer.state.round} the widths are {widths}."
         )
 
-    def given_draws(self, context: ExplainContext) -> str:
-        samples = ", ".join(map(context.number, context.state.indices.tolist()))
+    def given_draws(self, explainer: RoundExplainer) -> str:
+        samples = ", ".join(map(explainer.number, explainer.state.indices.tolist()))
         return f"The drawn θ gives the arms the samples {samples}."

@@ -19,7 +19,7 @@ from bandit_explorer.model.policies.linear.linear_policy import (
     with_ties,
 )
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, lead_of
+from bandit_explorer.model.policy_base.explanation import RoundExplainer, WorkedFormula, lead_of
 from bandit_explorer.model.policy_base.families.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.families.sigma import SIGMA, SigmaPolicy, sigma_warning
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
@@ -147,30 +147,30 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
             r"<estimate> + <radius> \cdot <width>",
         )
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        width = {"width": self._width_text(context, arm)}
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
+        width = {"width": self._width_text(explainer, arm)}
         if self.alpha is not None:
-            return context.numbers(arm, radius=self.alpha) | width
-        regression, sigma, norms = context.problem.known
+            return explainer.numbers(arm, radius=self.alpha) | width
+        regression, sigma, norms = explainer.problem.known
         norm = np.asarray(norms).item()
-        numbers = context.numbers(arm, ridge=self.ridge, delta=self.delta, sigma=sigma, norm=norm)
-        decimals = context.decimals + 1
-        numbers["radius"] = fixed(self._first_radius(context.stats), decimals)
-        numbers["growth"] = fixed(regression.log_growth(context.stats).item(), decimals)
+        numbers = explainer.numbers(arm, ridge=self.ridge, delta=self.delta, sigma=sigma, norm=norm)
+        decimals = explainer.decimals + 1
+        numbers["radius"] = fixed(self._first_radius(explainer.stats), decimals)
+        numbers["growth"] = fixed(regression.log_growth(explainer.stats).item(), decimals)
         return numbers | width
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """The arm's index; but in the update, which is when it grows, the radius."""
-        numbers = self.numbers(context, arm)
-        if self.alpha is not None or context.phase is not Phase.UPDATE:
-            return self.formula(context.problem).with_numbers(numbers)
-        if context.means_hidden and self.norm is None:  # S would be the length of the true θ.
+        numbers = self.numbers(explainer, arm)
+        if self.alpha is not None or explainer.phase is not Phase.UPDATE:
+            return self.formula(explainer.problem).with_numbers(numbers)
+        if explainer.means_hidden and self.norm is None:  # S would be the length of the true θ.
             return WorkedFormula("the radius", f"{_RADIUS_LATEX} = <radius>", numbers)
         return WorkedFormula(
             "the radius", f"{_RADIUS_LATEX}\n= {_WORKED_RADIUS} = <radius>", numbers
         )
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         old = before.state.optimism
         new = after.state.optimism
         said = f"; its bonus {after.change(old[after.chosen], new[after.chosen])}"
@@ -179,17 +179,17 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
             return said
         return f"{said}, and that of {after.name(other)} {after.change(old[other], new[other])}"
 
-    def givens(self, context: ExplainContext) -> str:
-        widths = context.in_order(self.predict(context.stats).widths[0])
-        said = f"In round {context.state.round} the widths (the square roots) are {widths}"
+    def givens(self, explainer: RoundExplainer) -> str:
+        widths = explainer.in_order(self.predict(explainer.stats).widths[0])
+        said = f"In round {explainer.state.round} the widths (the square roots) are {widths}"
         if self.alpha is not None:
             return f"{said}."
-        return f"{said}, and ρ = {context.fine(self._first_radius(context.stats))}."
+        return f"{said}, and ρ = {explainer.fine(self._first_radius(explainer.stats))}."
 
-    def margin(self, context: ExplainContext) -> float:
+    def margin(self, explainer: RoundExplainer) -> float:
         # An error in a width is multiplied by the radius, and one in the radius by a width.
-        widest = float(self.predict(context.stats).widths.max())
-        return lead_of(context.state.indices) / (1 + self._first_radius(context.stats) + widest)
+        widest = float(self.predict(explainer.stats).widths.max())
+        return lead_of(explainer.state.indices) / (1 + self._first_radius(explainer.stats) + widest)
 
 
 def true_norm(environment: Environment) -> float:

@@ -14,7 +14,7 @@ from bandit_explorer.model.policies.linear.on_indicators import OnArms, OnRows
 from bandit_explorer.model.policies.linear.on_vectors import OnContext, OnFeatures
 from bandit_explorer.model.policies.linear.regression import Prediction, Regression
 from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
@@ -102,12 +102,12 @@ class LinearPolicy(Policy):
         inputs = "context" if environment.has_context else "features"
         return f"assumes that the means are linear in the {inputs}, but they are not"
 
-    def _width_text(self, context: ExplainContext, arm: int) -> str:
+    def _width_text(self, explainer: RoundExplainer, arm: int) -> str:
         """An arm's width, with enough digits for a calculator to arrive at the numbers shown."""
-        width = float(self.predict(context.stats).widths[0, arm])
-        return fixed(width, max(context.decimals + 2, _FEWEST_WIDTH_DECIMALS))
+        width = float(self.predict(explainer.stats).widths[0, arm])
+        return fixed(width, max(explainer.decimals + 2, _FEWEST_WIDTH_DECIMALS))
 
-    def _other_arm_most_taught(self, before: ExplainContext, after: ExplainContext) -> int | None:
+    def _other_arm_most_taught(self, before: RoundExplainer, after: RoundExplainer) -> int | None:
         """The other arm that has learnt most from the round's pull, if any has.
 
         Of those whose estimates move the same way, it has had its width cut by the largest share.

@@ -12,7 +12,7 @@ from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
+    RoundExplainer,
     WorkedFormula,
     needs_a_pull,
     subtrahend,
@@ -86,7 +86,7 @@ class Stepping(Policy):
     def convention(self, problem: Problem) -> str:
         return FORCED if self.start is None else UNFORCED
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         """The end of the sentence that tells how a reward has moved its arm's estimate."""
         if np.isnan(before.state.estimates[after.chosen]):
             return ""
@@ -96,26 +96,26 @@ class Stepping(Policy):
             return ": an average forgets its initial value at once"
         return ""
 
-    def estimate_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+    def estimate_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         """How an arm's estimate comes about. The placeholder `<index>` holds that estimate."""
         caption = "estimate of {arm}"
-        numbers = context.numbers(arm)
-        numbers["index"] = context.number(context.state.estimates[arm])
-        if context.state.pulls[arm] == 0 and self.start is not None:
+        numbers = explainer.numbers(arm)
+        numbers["index"] = explainer.number(explainer.state.estimates[arm])
+        if explainer.state.pulls[arm] == 0 and self.start is not None:
             return WorkedFormula(caption, r"\hat{\mu} = \text{initial value} = <index>", numbers)
         if self.step is None:
-            return average_formula(context, arm)
+            return average_formula(explainer, arm)
         rule = r"\hat{\mu} \leftarrow \hat{\mu} + \alpha (r - \hat{\mu})"
-        if context.state.pulls[arm] == 0:
+        if explainer.state.pulls[arm] == 0:
             return WorkedFormula(caption, rule, numbers)
         old = np.nan
-        if context.phase is Phase.UPDATE and arm == context.chosen:
-            old = self.estimates(context.before)[0, arm]
+        if explainer.phase is Phase.UPDATE and arm == explainer.chosen:
+            old = self.estimates(explainer.before)[0, arm]
         if np.isnan(old):  # The arm has taken no step in this round.
             return WorkedFormula(caption, rule + r", \quad \text{now } <index>", numbers)
-        numbers["old"] = fixed(old, context.decimals + 1)
+        numbers["old"] = fixed(old, explainer.decimals + 1)
         numbers["alpha"] = as_typed(self.step)
-        numbers["reward"] = context.number(context.state.reward)
+        numbers["reward"] = explainer.number(explainer.state.reward)
         old_after_minus = subtrahend("old", old)  # It is in brackets if it is negative.
         latex = rf"{rule} = <old> + <alpha> \, (<reward> - {old_after_minus}) = <index>"
         return WorkedFormula(caption, latex, numbers)
@@ -137,18 +137,18 @@ class ActionValues(Stepping):
         is_testbed = any(arm.mean_from for arm in environment.arms)
         return self.with_setting("initial", 0) if is_testbed else self
 
-    def givens(self, context: ExplainContext) -> str:
+    def givens(self, explainer: RoundExplainer) -> str:
         """What an exercise must tell a student, besides the pulls and the estimates."""
         return "" if self.initial is None else "No first pulls are forced."
 
 
-def average_formula(context: ExplainContext, arm: int) -> WorkedFormula:
+def average_formula(explainer: RoundExplainer, arm: int) -> WorkedFormula:
     """The working of an arm's estimate, as its total reward over its pulls."""
     symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
-    if context.state.pulls[arm] == 0:
+    if explainer.state.pulls[arm] == 0:
         return needs_a_pull("estimate of {arm}", symbolic)
-    numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
-    numbers["index"] = context.number(context.state.estimates[arm])
+    numbers = explainer.numbers(arm, total=float(explainer.stats.totals[0, arm]))
+    numbers["index"] = explainer.number(explainer.state.estimates[arm])
     return WorkedFormula(
         "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
     )

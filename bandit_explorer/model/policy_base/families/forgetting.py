@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.explanation import RoundExplainer
 from bandit_explorer.model.policy_base.families.sigma import SigmaUcb
 
 _NEXT_TO_NOTHING = 1e-300  # It stands in for a count of 0, which must not be divided by.
@@ -55,7 +55,7 @@ class ForgettingUcb(SigmaUcb):
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         return self.recent_means(stats) - self.bonus(stats), self.scores(stats)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         if np.isnan(before.state.estimates[after.chosen]):
             return super().consequence(before, after)
         old = float(before.state.optimism[after.chosen])

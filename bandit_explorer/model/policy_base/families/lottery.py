@@ -9,9 +9,9 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed, percent
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     Lottery,
+    RoundExplainer,
     Row,
     WorkedFormula,
     steady,
@@ -30,11 +30,11 @@ def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
     return np.asarray(weights)
 
 
-def draw_in_words(context: ExplainContext, draw: float) -> str:
+def draw_in_words(explainer: RoundExplainer, draw: float) -> str:
     """How a draw from 0 to 1 picks an arm, as a sentence for an exercise."""
     return (
         "The arms share the interval from 0 to 1 in order, by their chances, "
-        f"and the draw is {context.fine(draw)}."
+        f"and the draw is {explainer.fine(draw)}."
     )
 
 
@@ -67,34 +67,34 @@ class LotteryPolicy(Policy):
         arms = np.add.reduce(is_passed.view(np.uint8), axis=1, dtype=np.uint8, keepdims=True)
         return stats.one_hot(arms)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        chances = context.state.indices
-        draw = context.stats.draw(0).item()
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        chances = explainer.state.indices
+        draw = explainer.stats.draw(0).item()
         likeliest = np.flatnonzero(chances == chances.max()).tolist()
         if len(likeliest) == len(chances):
             odds = f"Every arm has the same chance, {percent(chances[0])}"
         else:
             verb = "has" if len(likeliest) == 1 else "have"
             best = _short_percent(chances.max())
-            odds = f"{context.names(likeliest)} {verb} {self.merit}, so the best chance, {best}"
-        share = chances[context.chosen]
-        end = chances[: context.chosen + 1].sum()
+            odds = f"{explainer.names(likeliest)} {verb} {self.merit}, so the best chance, {best}"
+        share = chances[explainer.chosen]
+        end = chances[: explainer.chosen + 1].sum()
         stretch = f"{fixed(end - share, 3)} to {end:.3f}"
-        reason = f"The draw, {draw:.3f}, is in {stretch}, the share of {context.name()}"
+        reason = f"The draw, {draw:.3f}, is in {stretch}, the share of {explainer.name()}"
         return Explanation(f"{odds}; a draw will decide", reason, ends_on_arm=True)
 
     def chance_formula(
-        self, context: ExplainContext, arm: int, weight: str, numbers: dict[str, str]
+        self, explainer: RoundExplainer, arm: int, weight: str, numbers: dict[str, str]
     ) -> WorkedFormula:
         """The working of an arm's chance, from weights of which the largest is 1.
 
         Args:
-            context: The round.
+            explainer: The round.
             arm: The arm's position.
             weight: The LaTeX of the arm's weight, in symbols and then with placeholders.
             numbers: The texts for those placeholders.
         """
-        chances = context.state.indices
+        chances = explainer.state.indices
         numbers = numbers | {
             "weight": fixed(chances[arm] / chances.max(), 3),
             "sum": steady(1 / chances.max()),
@@ -103,22 +103,24 @@ class LotteryPolicy(Policy):
         share = r"p_k = w_k / (w_1 + \dots + w_K) = <weight> / <sum> = <index>"
         return WorkedFormula("chance of {arm}", f"w_k = {weight} = <weight>\n{share}", numbers)
 
-    def row(self, context: ExplainContext) -> Row:
-        return [_short_percent(chance) for chance in context.state.indices.tolist()]
+    def row(self, explainer: RoundExplainer) -> Row:
+        return [_short_percent(chance) for chance in explainer.state.indices.tolist()]
 
-    def given_draws(self, context: ExplainContext) -> str:
-        return draw_in_words(context, context.stats.draw(0).item())
+    def given_draws(self, explainer: RoundExplainer) -> str:
+        return draw_in_words(explainer, explainer.stats.draw(0).item())
 
-    def sharpness(self, context: ExplainContext) -> float:
+    def sharpness(self, explainer: RoundExplainer) -> float:
         """How far the logarithm of an arm's weight moves with a number that a student is given."""
         return 1.0
 
-    def margin(self, context: ExplainContext) -> float:
-        clearance = clearance_of(context.stats.draw(0).item(), context.state.indices)
-        return clearance / max(self.sharpness(context), 1)
+    def margin(self, explainer: RoundExplainer) -> float:
+        clearance = clearance_of(explainer.stats.draw(0).item(), explainer.state.indices)
+        return clearance / max(self.sharpness(explainer), 1)
 
-    def gauge(self, context: ExplainContext) -> Lottery:
-        if self.is_initial_pull(context):  # That pull is certain.
-            return Lottery(np.eye(context.problem.arm_count)[context.chosen], None)
-        is_drawn = context.phase in (Phase.CHOOSE, Phase.DRAW)
-        return Lottery(context.state.indices, context.stats.draw(0).item() if is_drawn else None)
+    def gauge(self, explainer: RoundExplainer) -> Lottery:
+        if self.is_initial_pull(explainer):  # That pull is certain.
+            return Lottery(np.eye(explainer.problem.arm_count)[explainer.chosen], None)
+        is_drawn = explainer.phase in (Phase.CHOOSE, Phase.DRAW)
+        return Lottery(
+            explainer.state.indices, explainer.stats.draw(0).item() if is_drawn else None
+        )

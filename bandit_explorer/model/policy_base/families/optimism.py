@@ -10,9 +10,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    ExplainContext,
     Explanation,
     IndexStyle,
+    RoundExplainer,
     Row,
     WorkedFormula,
 )
@@ -54,39 +54,39 @@ class OptimisticPolicy(Policy):
         """The index as one would type it, with its constants; None if it has no such form."""
         return None
 
-    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+    def numbers(self, explainer: RoundExplainer, arm: int) -> dict[str, str]:
         """The text for each placeholder of the `formula`, for one arm."""
-        return context.numbers(arm)
+        return explainer.numbers(arm)
 
-    def explain(self, context: ExplainContext) -> Explanation:
-        name = context.name()
-        top = context.number(context.state.indices[context.chosen])
-        favourite = context.outdone_by()
+    def explain(self, explainer: RoundExplainer) -> Explanation:
+        name = explainer.name()
+        top = explainer.number(explainer.state.indices[explainer.chosen])
+        favourite = explainer.outdone_by()
         if favourite is None:
             remark = f"{name} has the highest index, {top}, and no arm has a better estimate"
         else:
             remark = (
-                f"{name} has a worse estimate than {context.name(favourite)}, "
+                f"{name} has a worse estimate than {explainer.name(favourite)}, "
                 f"but its bonus gives it the highest index, {top}"
             )
-        return context.contest(context.state.indices, "index", remark)
+        return explainer.contest(explainer.state.indices, "index", remark)
 
-    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+    def consequence(self, before: RoundExplainer, after: RoundExplainer) -> str:
         old = float(before.state.optimism[after.chosen])
         new = float(after.state.optimism[after.chosen])
         if np.isnan(before.state.estimates[after.chosen]):
             return f", and a bonus of {after.number(new)}"
         return f"; with one more pull its bonus {after.change(old, new)}"
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        formula = self.formula(context.problem)
-        if self.counted_pulls(context.stats)[0, arm] == 0:
+    def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
+        formula = self.formula(explainer.problem)
+        if self.counted_pulls(explainer.stats)[0, arm] == 0:
             latex = rf"{formula.symbolic} = \infty \quad \text{{while }} N = 0"
             return WorkedFormula("index of {arm}", latex)
-        return formula.with_numbers(self.numbers(context, arm))
+        return formula.with_numbers(self.numbers(explainer, arm))
 
-    def row(self, context: ExplainContext) -> Row:
-        return context.state.optimism
+    def row(self, explainer: RoundExplainer) -> Row:
+        return explainer.state.optimism
 
 
 @dataclass(frozen=True)

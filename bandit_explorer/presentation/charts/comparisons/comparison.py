@@ -23,7 +23,7 @@ from bandit_explorer.presentation.charts.notes import (
 )
 from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import shown_bounds
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import rough_ratio
 from bandit_explorer.simulation.trace import Trace

@@ -25,8 +25,8 @@ from bandit_explorer.presentation.charts.marks import (
 from bandit_explorer.presentation.charts.notes import regret_title
 from bandit_explorer.presentation.charts.traits import Labelling, Timing
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import LARGEST_READING
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.scales import LARGEST_READING
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.simulation.trace import Trace

@@ -25,7 +25,7 @@ from bandit_explorer.presentation.charts.marks import (
 )
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted

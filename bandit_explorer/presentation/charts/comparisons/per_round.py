@@ -28,7 +28,7 @@ from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, stop_index
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, in_percent
+from bandit_explorer.presentation.view.axes.ranges import Frame, in_percent
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import joined

@@ -13,8 +13,8 @@ from bandit_explorer.presentation.charts.framing import span_of_bars
 from bandit_explorer.presentation.charts.marks import Axis, Form, Mark, Role, Stop, fixed_text
 from bandit_explorer.presentation.charts.traits import Labelling, Timing
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES, Scale
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 

@@ -12,7 +12,7 @@ from bandit_explorer.presentation.charts.comparisons.comparison import Compariso
 from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, text_by_stop
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span, in_percent
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _PADDING = 0.06

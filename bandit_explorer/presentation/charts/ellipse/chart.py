@@ -14,8 +14,8 @@ from bandit_explorer.presentation.charts.ellipse.words import Method
 from bandit_explorer.presentation.charts.marks import Axis, Stop
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.plane import columns_of
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
+from bandit_explorer.presentation.view.options.plane import columns_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.presentation.charts.ellipse.picture import NEGLIGIBLE_LENGTH, ellipses_of
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _SAMPLED_ROUNDS = 30  # The ellipses are looked up at about so many rounds.

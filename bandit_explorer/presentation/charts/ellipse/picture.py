@@ -168,7 +168,7 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
         misses=_misses(fit, truths),
     )
     if cursor.phase is Phase.UPDATE:
-        earlier = ellipses_of(snapshot.trace.policy.linear_fit(snapshot.context.before), columns)
+        earlier = ellipses_of(snapshot.trace.policy.linear_fit(snapshot.explainer.before), columns)
         former = earlier[own_or_shared(snapshot.chosen, len(earlier))] if earlier else None
         return replace(picture, former=former)
     if snapshot.concealed or cursor.phase is Phase.CONTEXT:

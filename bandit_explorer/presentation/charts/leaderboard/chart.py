@@ -14,8 +14,8 @@ from bandit_explorer.presentation.charts.digits import MeasuredMean, shared_deci
 from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.leaderboard import Entry, Score
-from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted, joined

@@ -14,15 +14,19 @@ from bandit_explorer.presentation.charts.lines.grid import MOST_LISTED_ROWS, Row
 from bandit_explorer.presentation.charts.lines.slices import Slice, slice_of
 from bandit_explorer.presentation.charts.marks import Axis, Stop
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.axes.observed_axis import (
+    UNIT,
+    has_public_range,
+    public_noise,
+)
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span, rewards_span
 from bandit_explorer.presentation.view.context_words import (
     coordinate_title,
     ignores_context,
     is_indicator,
     varying_coordinates,
 )
-from bandit_explorer.presentation.view.coordinate import GRID
-from bandit_explorer.presentation.view.observed_axis import UNIT, has_public_range, public_noise
-from bandit_explorer.presentation.view.ranges import Frame, Span, rewards_span
+from bandit_explorer.presentation.view.options.coordinate import GRID
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 

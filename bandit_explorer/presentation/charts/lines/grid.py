@@ -14,8 +14,8 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import UNIT_FRAME, Chart
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.context_words import ignores_context
-from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.trace import Trace

@@ -17,7 +17,7 @@ from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 

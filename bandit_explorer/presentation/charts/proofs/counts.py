@@ -24,7 +24,7 @@ from bandit_explorer.presentation.charts.notes import unfinished_runs
 from bandit_explorer.presentation.charts.proofs.base import MeasuredLines, measuring
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartInput
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, evaluate_bound
@@ -86,10 +86,10 @@ class Threshold(Overlay):
             self.first = bool(is_past_first_pulls and indices[self.best] <= self.level)
             self.second = bool(snapshot.chosen == self.arm and indices[self.arm] >= self.level)
         if self.second:
-            name = snapshot.context.name(self.arm)
+            name = snapshot.explainer.name(self.arm)
             self.sentence = f"{name} is pulled with its index above μ* − ε, which adds to count 2."
         elif self.first:
-            name = snapshot.context.name(self.best)
+            name = snapshot.explainer.name(self.best)
             self.sentence = (
                 f"The index of the best arm, {name}, is below μ* − ε, which adds to count 1."
             )

@@ -25,7 +25,7 @@ from bandit_explorer.presentation.charts.notes import unfinished_runs
 from bandit_explorer.presentation.charts.proofs.base import ProofChart, answered_request, measuring
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 

@@ -50,8 +50,8 @@ def _chain_formula(chain: Chain, snapshot: Snapshot) -> WorkedFormula:
 
 def _chain_sentence(chain: Chain, snapshot: Snapshot) -> str:
     """The chain in words. If one of its four bars is highlighted, only that bar is explained."""
-    best = snapshot.context.name(chain.best)
-    chosen = snapshot.context.name(chain.chosen)
+    best = snapshot.explainer.name(chain.best)
+    chosen = snapshot.explainer.name(chain.chosen)
     if not chain.holds[0]:
         return f"Step 1 fails: the interval of the best arm, {best}, lies below its mean."
     if not chain.holds[2]:

@@ -19,7 +19,7 @@ from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import unfinished_runs
 from bandit_explorer.presentation.charts.proofs.base import MeasuredLines, measuring
 from bandit_explorer.presentation.charts.traits import ChartInput, Timing
-from bandit_explorer.presentation.view.ranges import Frame, Span, has_rare_events, in_percent
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span, has_rare_events, in_percent
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 

@@ -14,7 +14,7 @@ from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.proofs.base import why_no_proof
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.tape import Tape

@@ -33,8 +33,8 @@ from bandit_explorer.presentation.charts.sweeps.peaks import Peak, is_flat, soug
 from bandit_explorer.presentation.charts.sweeps.sweep_bounds import sweep_bound_marks
 from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Span, in_percent
-from bandit_explorer.presentation.view.scales import SCALES, Scale
+from bandit_explorer.presentation.view.axes.ranges import Span, in_percent
+from bandit_explorer.presentation.view.axes.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted, joined

@@ -9,7 +9,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.sweeps.sweep import SweepChart
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.state import ViewState
 
 

@@ -11,7 +11,7 @@ from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.ellipse.framing import Framing, enlarged
 from bandit_explorer.presentation.charts.ellipse.picture import Picture
 from bandit_explorer.presentation.charts.ellipse.words import Method
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout

@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.ellipse.framing import enlarged
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.axes.ranges import Frame
 from bandit_explorer.render.axes import Axes
 
 ORIGIN = np.zeros(2)

@@ -11,8 +11,8 @@ from bandit_explorer.presentation.charts.leaderboard.chart import (
     Line,
 )
 from bandit_explorer.presentation.charts.marks import Stop, Target
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.leaderboard import Entry
-from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes, ticks
 from bandit_explorer.render.charts.cautions import Cautions

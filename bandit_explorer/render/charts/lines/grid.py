@@ -9,7 +9,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation.charts.lines import meanings
 from bandit_explorer.presentation.charts.lines.grid import Cells, RowGrid
 from bandit_explorer.presentation.charts.marks import Stop
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.render.axes import Axes

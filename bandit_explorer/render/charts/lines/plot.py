@@ -9,7 +9,7 @@ from bandit_explorer.presentation.charts.lines import meanings
 from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.lines.slices import Slice, slice_of
 from bandit_explorer.presentation.contexts.dragging import LineGrip, can_drag_line
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import (

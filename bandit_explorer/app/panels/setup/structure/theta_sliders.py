@@ -10,7 +10,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.slider_stops import FINE_STEPS, even_stops, with_present_value
-from bandit_explorer.presentation.view.plane import columns_of
+from bandit_explorer.presentation.view.options.plane import columns_of
 from bandit_explorer.widgets.editors.form import Form
 from bandit_explorer.widgets.editors.slider_field import SliderField
 

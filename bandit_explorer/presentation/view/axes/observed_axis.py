@@ -11,7 +11,7 @@ from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.presentation.view.ranges import (
+from bandit_explorer.presentation.view.axes.ranges import (
     PLAIN_PADDING,
     RARE,
     RARE_PADDING,

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.base.typed_numbers import rounded_up
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.axes.ranges import Span
 
 MOST_DECADES = 250  # A log axis reaches no further, since its labels must stay finite.
 LARGEST_READING = 1e200  # No axis is stretched to hold a larger value.

@@ -13,7 +13,7 @@ from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.posterior import BetaPosterior
-from bandit_explorer.presentation.view.observed_axis import (
+from bandit_explorer.presentation.view.axes.observed_axis import (
     PULLS_TO_CLOSE_IN,
     UNIT,
     has_public_range,
@@ -21,7 +21,7 @@ from bandit_explorer.presentation.view.observed_axis import (
     public_noise,
     read_after,
 )
-from bandit_explorer.presentation.view.ranges import Span, rewards_span
+from bandit_explorer.presentation.view.axes.ranges import Span, rewards_span
 from bandit_explorer.simulation.trace import Trace
 
 # These are shares of the span of the marks.

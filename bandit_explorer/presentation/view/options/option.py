@@ -8,15 +8,15 @@ from bandit_explorer.base.limits import MAX_CONTROLS
 from bandit_explorer.base.parameters import Number, Parameter, Text
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.coordinate import (
-    CoordinateParameter,
-    choice_in,
-)
 from bandit_explorer.presentation.view.leaderboard import (
     Leaderboard,
     table_of,
 )
-from bandit_explorer.presentation.view.plane import (
+from bandit_explorer.presentation.view.options.coordinate import (
+    CoordinateParameter,
+    choice_in,
+)
+from bandit_explorer.presentation.view.options.plane import (
     PlaneParameter,
     plane_in,
 )

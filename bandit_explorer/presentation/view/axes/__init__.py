@@ -1,0 +1,1 @@
+"""The ranges and scales of the axes, chosen so that they hold still."""
