@@ -8,6 +8,7 @@ from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io.documents import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
@@ -27,6 +28,7 @@ class CodePermits(QObject):
         self._permits: set[tuple[str, str]] = set()  # Each is a path and the name of a class.
         self._sources: dict[str, CodeFiles] = {}  # The code of the allowed files is kept by path.
         self._halts: dict[str, str] = {}  # This says, by path, why an allowed file does not run.
+        self._fences: dict[str, Fence] = {}  # A graded file keeps its fence, by path.
         self._watcher = FileWatcher(self)
         self._watcher.may_have_changed.connect(self._reread)
 
@@ -36,8 +38,10 @@ class CodePermits(QObject):
             if isinstance(policy.code, CodeFiles):
                 self.allow(policy.file, policy.class_name)
 
-    def allow(self, path: str, class_name: str = _ANY_CLASS) -> None:
-        """Let one class of a Python file run, or by default any."""
+    def allow(self, path: str, class_name: str = _ANY_CLASS, fence: Fence | None = None) -> None:
+        """Let one class of a Python file run, or by default any. A `fence` limits its imports."""
+        if fence:
+            self._fences[path] = fence
         self._permits.add((path, class_name))
         self._halts.pop(path, None)
         if path:  # A script's own class has no file.
@@ -80,7 +84,7 @@ class CodePermits(QObject):
         """Read a file that is allowed, and return whether it has changed."""
         old = self._sources.pop(path, None)
         try:
-            new = CodeFiles.read(path)
+            new = CodeFiles.read(path, self._fences.get(path))
         except BanditError as error:
             self._halts[path] = f"{Path(path).name} {error.problem}"
             return old is not None

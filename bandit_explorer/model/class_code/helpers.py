@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import read_bytes
+from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.installed import is_installed
 from bandit_explorer.model.class_code.outline import NOT_PYTHON, parse_quietly
 
@@ -34,23 +35,26 @@ class Layout(NamedTuple):
     helpers: dict[str, bytes]  # the text of each, by its real path
     names: frozenset[str]  # the top-level modules that are found in `folders`
     above: dict[str, str]  # the folder of each module that is found only above the file's own
+    fence: Fence | None  # Only a student's folder among others has one.
 
 
-def layout_of(file: Path, text: bytes) -> Layout:
+def layout_of(file: Path, text: bytes, fence: Fence | None = None) -> Layout:
     """The layout of a user's file, which holds this text."""
-    search = _Search(file)
+    search = _Search(file, fence)
     tree = _parsed(text)
     module = search.module_name(tree)
     search.follow(file, tree)
     folders = tuple(map(str, dict.fromkeys(search.folders)))
-    return Layout(module, folders, search.helpers, frozenset(search.names), search.above)
+    names = frozenset(search.names)
+    return Layout(module, folders, search.helpers, names, search.above, fence)
 
 
 class _Search:
     """A search for one file's helpers. It collects the fields of a `Layout`."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, fence: Fence | None) -> None:
         self._file = file
+        self._fence = fence
         self.folders = [file.parent]
         self.helpers: dict[str, bytes] = {}
         self.names: set[str] = set()
@@ -128,6 +132,8 @@ class _Search:
         present = list(filter(os.path.isfile, files))
         if not is_installed(str(self._file)):
             present = [file for file in present if not is_installed(str(file))]
+        if self._fence:
+            present = [file for file in present if not self._fence.keeps_out(file)]
         for file in present:
             self._read_file(file)
         return bool(present)

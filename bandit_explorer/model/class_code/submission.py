@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.outline import Likeness
 from bandit_explorer.model.class_code.user_code import SUFFIXES, CodeFiles
 
@@ -21,11 +22,12 @@ def policy_in(path: Path, choose: str, class_name: str = "") -> tuple[CodeFiles,
         class_name: The class to take if the submission has several policies.
     """
     files = _code_files(path) if path.is_dir() else [path]
+    fence = Fence.around(path) if path.is_dir() else None
     found: dict[Likeness, list[tuple[CodeFiles, str]]] = {}
     errors = []
     for file in files:
         try:
-            code = CodeFiles.read(os.path.realpath(file))
+            code = CodeFiles.read(os.path.realpath(file), fence)
             classes = code.likenesses(choose)
         except BanditError as error:
             errors.append(BanditError(error.problem, file=file.name))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import read_bytes
 from bandit_explorer.model.class_code import notebook, outline
+from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.helpers import Layout, layout_of
 from bandit_explorer.model.class_code.outline import Likeness
 
@@ -32,8 +33,8 @@ class CodeFiles:
     cells: notebook.Cells | None = field(compare=False, repr=False)  # Only a notebook has them.
 
     @classmethod
-    def read(cls, path: str) -> "CodeFiles":
-        """Read the file at `path`, and the user's own modules that it imports."""
+    def read(cls, path: str, fence: Fence | None = None) -> "CodeFiles":
+        """Read the file at `path`, and the user's modules that it imports within any `fence`."""
         if Path(path).exists() and not Path(path).is_file():
             raise BanditError("is not an ordinary file", file=path)
         if path.lower().endswith(notebook.SUFFIX):
@@ -44,7 +45,7 @@ class CodeFiles:
             text = read_bytes(path)
             cells = None
         source = cells.source if cells else text
-        layout = layout_of(Path(path), source)
+        layout = layout_of(Path(path), source, fence)
         all_texts = source, sorted(layout.helpers.items())
         digest = hashlib.sha256(repr(all_texts).encode()).hexdigest()
         latest = max(map(_saved_at, (path, *layout.helpers)))

@@ -138,12 +138,15 @@ class _OwnFinder:
     def __init__(self, policy: PythonPolicy) -> None:
         self._policy = policy
         self._texts = policy.code.texts if isinstance(policy.code, CodeFiles) else {}
+        self._fence = policy.code.layout.fence if isinstance(policy.code, CodeFiles) else None
         self.found = {_SCRIPT}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
+        if spec and self._is_another_students(spec):
+            return self._elsewhere(name, sys.path if path is None else path)
         if not (spec and spec.origin and isinstance(spec.loader, SourceFileLoader)):
             return None
         file = os.path.realpath(spec.origin)
@@ -152,6 +155,19 @@ class _OwnFinder:
         spec.loader = _OwnLoader(name, file, self._policy)
         self.found.add(name)
         return spec
+
+    def _is_another_students(self, spec: ModuleSpec) -> bool:
+        if not (self._fence and spec.origin):
+            return False
+        return self._fence.keeps_out(spec.origin) and not is_installed(spec.origin)
+
+    def _elsewhere(self, name: str, folders: Sequence[str]) -> ModuleSpec | None:
+        """A module from those of the folders in which it is no other student's."""
+        for folder in folders:
+            spec = PathFinder.find_spec(name, [folder])
+            if spec and spec.origin and not self._is_another_students(spec):
+                return self.find_spec(name, [folder]) or spec
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 @contextmanager

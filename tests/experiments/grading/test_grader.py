@@ -169,6 +169,29 @@ def test_progress_rises_to_the_end(lab):
     assert shares[0] < 0.5 < shares[-1] == 1
 
 
+def test_a_subfolder_never_imports_another_students_file(tmp_path):
+    chooses = always("ARM")
+    adds_the_lab = (
+        "import os, sys\nsys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))\n"
+    )
+    files = {
+        "course.py": "ARM = 0",
+        "lab/rule.py": "ARM = 1",
+        "lab/ann/mine.py": f"from rule import ARM\n{chooses}",
+        "lab/bob/mine.py": f"{adds_the_lab}from rule import ARM\n{chooses}",
+        "lab/cat/mine.py": f"from dan.rule import ARM\n{chooses}",
+        "lab/dan/mine.py": f"{adds_the_lab}from rule import ARM\n{chooses}",
+        "lab/dan/rule.py": "ARM = 0",
+        "lab/eve/mine.py": f"from course import ARM\n{chooses}",
+        "lab/fay.py": always(0),
+    }
+    write_folder(tmp_path, files)
+    grades = by_name(be.grade(SCENARIO, tmp_path / "lab", runs=2))
+    for name in ("ann", "bob", "cat"):
+        assert "No module named" in grades[name].message
+    assert grades["dan"].regret_mean == grades["eve"].regret_mean == grades["fay"].regret_mean
+
+
 def test_contexts_arguments_and_runs_in_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(marking, "_ROUNDS_AT_ONCE", 50)
     scenario = be.Scenario(

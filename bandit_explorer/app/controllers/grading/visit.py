@@ -43,7 +43,8 @@ class Visits:
         session = self._session
         origin = session.checkpoint
         policy = self._policy_of(grade)
-        session.code.allow(policy.file, policy.class_name)
+        fence = policy.code.layout.fence if policy.code else None
+        session.code.allow(policy.file, policy.class_name, fence)
         self._visit = _Visit(grade, policy.file, origin, session.history.index())
         scene = _scene_of(book, grade, policy, origin.scene.view)
         session.turn(Checkpoint(scene, session.bookmark), "opening a submission")
