@@ -11,7 +11,7 @@ from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.check import USUAL_RUNS as USUAL_CHECKS
-from bandit_explorer.experiments.check import Departure, departures
+from bandit_explorer.experiments.check import Departure, findings, words_on_t
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import usual_runs
@@ -159,7 +159,8 @@ def check(
 ) -> list[Departure]:
     """Where a class first pulls an arm that a built-in policy could not have, in each run.
 
-    The list is empty if the two agree in every run.
+    The list is empty if the two agree in every run. If they differ only in that the class has
+    t − 1 for t, a warning says so.
 
     Args:
         scenario: A scenario, its file, or a built-in name.
@@ -178,4 +179,7 @@ def check(
     runs = replace(scenario, runs=runs).runs  # The scenario's own field checks the number.
     if progress is None:
         progress = ignore_progress
-    return list(departures(scenario, _as_python_policy(candidate), reference, runs, progress))
+    found = findings(scenario, _as_python_policy(candidate), reference, runs, progress)
+    if found.only_counts_t_differently:
+        notices.warn(words_on_t(scenario.policy_headings[position]))
+    return found.departures

@@ -1,6 +1,5 @@
 """Finding a class's bug: the first round in which it pulls what a built-in policy could not."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -35,6 +34,13 @@ class Departure(NamedTuple):
     allowed: tuple[int, ...]
 
 
+class Findings(NamedTuple):
+    """What a check has found."""
+
+    departures: list[Departure]  # the first of each run that has one
+    only_counts_t_differently: bool  # It departs, but never if t counts the pulls so far.
+
+
 def why_not(reference: Policy, environment: Environment) -> str:
     """Why a class cannot be checked against a policy; empty if it can."""
     if isinstance(reference, PythonPolicy):
@@ -47,10 +53,10 @@ def why_not(reference: Policy, environment: Environment) -> str:
     return ""
 
 
-def departures(
+def findings(
     scenario: Scenario, candidate: PythonPolicy, reference: Policy, runs: int, progress: Progress
-) -> Iterator[Departure]:
-    """The first departure of each run that has one.
+) -> Findings:
+    """Where a class departs from a built-in policy.
 
     Args:
         scenario: It gives the arms, the horizon and the seed.
@@ -69,12 +75,24 @@ def departures(
         """Following the choices counts for no progress, but the listener may still stop it."""
         report(run, scenario.horizon)
 
+    departures = []
+    matches_variant = True
     for run in range(1, runs + 1):
         tape = Tape(scenario.environment, scenario.seed, run)
         choices = play_alone(candidate, tape, partial(report, run)).choices
-        departure = departure_in(follow(reference, tape, choices, partial(report_as_played, run)))
-        if departure is not None:
-            yield departure
+        followed = follow(reference, tape, choices, partial(report_as_played, run))
+        matches_variant = matches_variant and matches_if_t_counts_pulls(followed)
+        if departure := departure_in(followed):
+            departures.append(departure)
+    return Findings(departures, bool(departures) and matches_variant)
+
+
+def words_on_t(reference: str) -> str:
+    """Words on a class that differs from the policy of this name only in its t."""
+    return (
+        f"It matches {reference} in every run if t counts the pulls so far, which is one less "
+        "than the round: it has t − 1 where the policy has t"
+    )
 
 
 def departure_in(trace: Trace) -> Departure | None:

@@ -31,6 +31,15 @@ def column_names(policies: Sequence[Policy]) -> tuple[str, ...]:
     )
 
 
+def short_name(policy: Policy, among: Sequence[Policy]) -> str:
+    """A policy's name. A user's class that is named like a built-in policy is called a class."""
+    name = policy.one_line_name or policy.own_title
+    built_in = {other.own_title.casefold() for other in among if not other.is_user_class}
+    if policy.is_user_class and name.casefold() in built_in:
+        return f"Class {name}"
+    return name
+
+
 def _as_typed(policy: Policy, key: str) -> str:
     parameter, value = policy.settings()[key]
     return parameter.describe(value)
@@ -39,10 +48,10 @@ def _as_typed(policy: Policy, key: str) -> str:
 def _with_commas(
     policies: Sequence[Policy], arm_labels: Sequence[str], describe: _Describe
 ) -> tuple[str, ...]:
-    plain = [
-        policy.one_line_name or policy.title_among(arm_labels) or policy.own_title
-        for policy in policies
-    ]
+    plain = []
+    for policy in policies:
+        after_an_arm = "" if policy.one_line_name else policy.title_among(arm_labels)
+        plain.append(after_an_arm or short_name(policy, policies))
     return _told_apart(policies, plain, describe, lambda name, traits: ", ".join([name, *traits]))
 
 

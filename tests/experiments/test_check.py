@@ -50,10 +50,18 @@ def test_a_right_class_passes_however_it_breaks_ties(tmp_path, old, new):
     assert be.check(UCB1, policy_in(tmp_path, STARTER.replace(old, new))) == []
 
 
+def test_a_class_with_auers_t_departs_and_is_told_why(tmp_path):
+    auers = policy_in(tmp_path, STARTER.replace("sum(self.pulls) + 1", "max(sum(self.pulls), 1)"))
+    with pytest.warns(UserWarning, match="It matches UCB1 in every run if t counts the pulls"):
+        found = be.check(UCB1, auers)
+    assert found
+    for run, *departure in found:
+        assert tuple(departure) == first_departure(trace_of(auers, COINS, 200, 2, run))
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("sum(self.pulls) + 1", "max(sum(self.pulls), 1)"),
         ("2 * math.log", "math.log"),
         ("math.log(t)", "math.log10(t)"),
         ("totals[arm] += reward", "totals[arm] = reward"),

@@ -12,6 +12,7 @@ from bandit_explorer import (
     Bernoulli,
     Beta,
     Gaussian,
+    PythonPolicy,
     Scenario,
     TwoPoint,
     Ucb1,
@@ -105,6 +106,12 @@ def test_a_longer_horizon_checks_f_again():
     scenario = alone(UcbAnytime("exp(t)"), coins(0, 1), 700)
     with pytest.raises(BanditError, match=r"^policies\.1\.f: .* round 710"):
         replace(scenario, horizon=800)
+
+
+def test_a_class_is_not_taken_for_the_built_in_policy_of_its_name():
+    own = PythonPolicy(file="ann.py", class_name="Ucb1")
+    assert replace(BASE, policies=[Ucb1(), own]).policy_labels == ("UCB1", "Class Ucb1")
+    assert replace(BASE, policies=[UcbDelta(), own]).policy_labels[1] == "Ucb1"
 
 
 def test_labels_tell_parts_apart():

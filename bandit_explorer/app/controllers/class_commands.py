@@ -147,18 +147,19 @@ class ClassCommands(QObject):
         if reason := check.why_not(built_in, scenario.environment):
             messages.ask(self._window, "It cannot be checked against that policy.", f"{reason}.")
             return
-        departures: list[check.Departure] = []
+        results: list[check.Findings] = []
 
         def search(progress: Progress) -> None:
-            departures.extend(
-                check.departures(scenario, user_class, built_in, check.USUAL_RUNS, progress)
+            results.append(
+                check.findings(scenario, user_class, built_in, check.USUAL_RUNS, progress)
             )
 
         if not run_with_progress(self._window, "Checking…", search, "The check did not finish."):
             return
         runs = f"{check.USUAL_RUNS} runs"
+        departures, only_counts_t_differently = results[0]
+        labels = scenario.policy_labels
         if not departures:
-            labels = scenario.policy_labels
             detail = (
                 f"In {runs}, {labels[reference]} could have made every pull of {labels[candidate]}."
             )
@@ -168,6 +169,9 @@ class ClassCommands(QObject):
             self._session.show_departure(candidate, reference, first.run, first.round)
             when = f"earliest in round {first.round:,} of run {first.run}"
             self.said.emit(f"It departs in {len(departures)} of {runs}; {when}", _LONG_TOAST_MS)
+            if only_counts_t_differently:
+                detail = f"{check.words_on_t(labels[reference])}."
+                messages.inform(self._window, "It differs only in how it counts t.", detail)
 
     def _ask_about_code(self) -> None:
         """Ask whether to run the files that the open document names, a few files at a time."""

@@ -4,7 +4,7 @@ import re
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_SUBMISSION_BYTES
-from bandit_explorer.experiments.check import Departure
+from bandit_explorer.experiments.check import Departure, words_on_t
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
@@ -36,10 +36,7 @@ def of_departure(departure: Departure, scenario: Scenario, position: int) -> str
 
 def of_variant(scenario: Scenario, position: int) -> str:
     """Words on a class that differs from the scenario's policy at `position` only in its t."""
-    return one_line(
-        f"It matches {scenario.policy_headings[position]} in every run if t counts the pulls so "
-        "far, which is one less than the round: it has t − 1 where the policy has t"
-    )
+    return one_line(words_on_t(scenario.policy_headings[position]))
 
 
 def of_stop(policy: PythonPolicy, position: Position, problem: str) -> str:

@@ -117,6 +117,14 @@ def test_find_the_bug_goes_to_the_round_and_shows_the_built_in_there(user, mine)
     assert f"it picks Arm {could}, but Mine pulled Arm {did}" in user.read(user.arms)
 
 
+def test_find_the_bug_says_when_only_t_is_counted_differently(user, mine):
+    said = []
+    save(user, mine, STARTER.replace("sum(self.pulls) + 1", "max(sum(self.pulls), 1)"))
+    with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Ok)(box))):
+        find_bug(user)
+    assert said[0].startswith("It differs only in how it counts t.")
+
+
 def test_opening_a_file_runs_nothing_until_the_lecturer_asks(launch, tmp_path, mine):
     mark = tmp_path / "ran"
     path = tmp_path / "a.toml"
@@ -183,7 +191,11 @@ def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(use
     click(offered[1])
     user.settle()
     assert set(user.arms.snapshot.trace.arms) == {2}
-    assert card(user).recognised.text().startswith("pick() chooses, and learn() learns.")
+    remarks = card(user).recognised
+    assert remarks.words.text() == "pick() chooses, and learn() learns."
+    assert remarks.fold_button.text() == "1 more note"
+    click(remarks.fold_button)
+    assert "learns.\nOf the notebook, only" in remarks.words.text()
     assert (card(user).fault.text(), card(user).answers.isVisible()) == ("", False)
 
 

@@ -19,6 +19,7 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.experiments import check
 from bandit_explorer.model.class_code.method_question import MOST_OFFERED, MethodQuestion
 from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.presentation.wording import counted
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import MUTED, Note, link_button, literal, text_button
 
@@ -66,6 +67,40 @@ class MethodAnswers(QWidget):
             self._answer(self._question.role, self._question.methods[position])
 
 
+class Remarks(QWidget):
+    """What was recognised in a class. All but the first sentence are folded away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._sentences: list[str] = []
+        self._is_unfolded = False
+        self.words = Note(MUTED)
+        self.fold_button = link_button("More notes", "How the app reads this class", self._toggle)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.words)
+        column.addWidget(self.fold_button, alignment=Qt.AlignmentFlag.AlignLeft)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self._sentences = text.replace(". ", ".\n").splitlines()
+        self._show_sentences()
+
+    def _toggle(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self._show_sentences()
+
+    def _show_sentences(self) -> None:
+        further = len(self._sentences) - 1
+        self.words.say("\n".join(self._sentences if self._is_unfolded else self._sentences[:1]))
+        offer = "Fewer notes" if self._is_unfolded else counted(further, "more note")
+        self.fold_button.setText(offer)
+        self.fold_button.setAccessibleName(offer)
+        self.fold_button.setVisible(further > 0)
+        self.setVisible(bool(self._sentences))
+
+
 class ClassCard(PolicyCard):
     """The card of a Python class: its file, whether it may run, and the search for its bug."""
 
@@ -94,7 +129,7 @@ class ClassCard(PolicyCard):
         self._column.insertLayout(self._column.indexOf(self._commands), row)
         self.arguments = ArgumentsEditor(self._set_arguments, session)
         self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
-        self.recognised = Note(MUTED)
+        self.recognised = Remarks()
         self._column.insertWidget(self._column.indexOf(self.place) + 1, self.recognised)
         self.answers = MethodAnswers(self._name_method)
         self._column.insertWidget(self._column.indexOf(self.fault) + 1, self.answers)
@@ -140,7 +175,7 @@ class ClassCard(PolicyCard):
         # While the run of an edit is awaited, the words stay, so that a slider does not jump.
         for trace in run.traces:
             if trace.policy == policies[self._position]:
-                self.recognised.say(trace.recognised.replace(". ", ".\n"))
+                self.recognised.say(trace.recognised)
                 self.answers.offer(trace.question)
                 if trace.question:
                     self._fault_of_this_run = f"{trace.question.words}?"

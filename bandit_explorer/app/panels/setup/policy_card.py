@@ -17,6 +17,7 @@ from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.families.sigma import SigmaPolicy
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_names import short_name
 from bandit_explorer.presentation.charts.notes import main_settings
 from bandit_explorer.presentation.setup_words import describe_policy
 from bandit_explorer.presentation.slider_stops import stops_of
@@ -157,8 +158,7 @@ class PolicyCard(Card):
 
     def _title(self) -> str:
         """The policy's name, with its number if the legend needs that to tell it from a twin."""
-        policy = self._policy()
-        title = policy.one_line_name or policy.own_title
+        title = short_name(self._policy(), self._session.scenario.policies)
         number = f" #{self._position + 1}"
         if self._session.scenario.policy_labels[self._position].endswith(number):
             return title + number
