@@ -177,7 +177,8 @@ class Transport(QWidget):
         is_in_quiz_or_game = snapshot.view.activity is not None
         if is_in_lesson or is_in_quiz_or_game or self._is_bare:
             return False
-        return 1 < snapshot.cursor.round == opening_round(snapshot.run.traces[0])
+        round = snapshot.cursor.round
+        return round > 1 and round == opening_round(snapshot.run.traces[snapshot.policy])
 
     def _set_opening_cursor(self, cursor: Cursor | None) -> None:
         self._opening_cursor = cursor

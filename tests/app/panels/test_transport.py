@@ -7,8 +7,10 @@ from PySide6.QtTest import QTest
 from bandit_explorer import Ucb1, save
 from bandit_explorer.app.jobs import run_worker
 from bandit_explorer.app.state.playback import speeds
+from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
+from tests.support.context_scenarios import three_rows
 from tests.support.lecturer import click, enter, press, type_text
 from tests.support.samples import alone, coins
 
@@ -55,6 +57,15 @@ def test_the_opening_mid_run_is_explained_until_the_run_is_taken_to_its_start(la
     click(transport.buttons["first"])
     assert (user.cursor[0], user.window.playback.playing) == (1, False)
     assert transport.timeline.accessibleDescription() == ""
+
+
+def test_the_opening_is_also_explained_if_it_is_on_a_later_policy(launch):
+    policies = [Ucb1(), Ucb1(per_context=True)]
+    user = launch(three_rows(policies=policies), halfway=False)
+    snapshot = user.window.session.snapshot
+    assert snapshot.policy == 1
+    assert user.cursor[0] != opening_round(snapshot.run.traces[0])
+    assert user.window.transport.timeline.accessibleDescription().startswith("Opened mid-run")
 
 
 def test_a_right_click_leaves_the_what_if_slider_alone(user):
