@@ -11,6 +11,7 @@ from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.ellipse.framing import Framing
 from bandit_explorer.presentation.charts.ellipse.picture import level_line, picture_of
+from bandit_explorer.presentation.charts.ellipse.words import Method, PlaneMark, meaning
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.simulation.run import play
@@ -167,3 +168,16 @@ def test_plain_arms_become_linear_and_plain_again_with_the_same_means():
     assert linear.environment.means.tolist() == [0.3, 0.75, 0.5]
     assert np.linalg.matrix_rank(linear.environment.arm_features) == 2
     assert linear_edits.with_plain_arms(linear) == example()
+
+
+def test_the_context_is_explained_with_all_its_coordinates_and_not_the_planes_two():
+    scenario = be.Scenario(
+        arms=[be.Gaussian(weights=[0, 1, 0]), be.Gaussian(weights=[0, 0, 1])],
+        context=be.Context(rows=[[1, 2, 3], [4, 5, 6]], order="as-given"),
+        policies=[be.LinUcb()],
+        horizon=4,
+    )
+    snapshot = ellipse_at(play(scenario), 2)
+    picture = picture_of(snapshot, FIRST)
+    text = meaning(PlaneMark.VECTOR, 0, snapshot, picture, Method.OPTIMISM)
+    assert text == "This round's context, (4, 5, 6)."

@@ -96,7 +96,7 @@ def meaning(
     whose = f" for {name}" if environment.has_context else ""
     match mark:
         case PlaneMark.VECTOR if environment.has_context:
-            return f"This round's context, {_listed(picture.vectors[0])}."
+            return f"This round's context, {_listed(snapshot.context_vector)}."
         case PlaneMark.VECTOR:
             features = _listed(environment.arm_features[position])
             return f"The features φ of {name}, {features}. A linear policy takes its mean as φ·θ."
