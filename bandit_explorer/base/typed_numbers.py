@@ -95,7 +95,7 @@ def in_full(value: float) -> str:
     """A true mean, with the digits that it was typed with: 1000.4, where `brief` says 1,000."""
     if abs(value) < 10:
         return brief(value)
-    return as_typed(float(f"{value:.8g}")).replace("-", "−")
+    return as_typed(to_digits(value, 8)).replace("-", "−")
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -147,6 +147,11 @@ def so_many_runs(done: int, wanted: int) -> str:
     return f"{done:,} runs" if done == wanted else f"{done:,} of {wanted:,} runs"
 
 
+def to_digits(value: float, digits: int) -> float:
+    """A number rounded to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def rounded_up(least: float) -> float:
     """`least` rounded up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(least))
@@ -156,7 +161,7 @@ def rounded_up(least: float) -> float:
 def brief(value: float) -> str:
     """A number to about three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
     # Two sums that differ only by rounding error must get the same label.
-    value = float(f"{value:.12g}")
+    value = to_digits(value, 12)
     if not math.isfinite(value):
         return fixed(value, 0)
     if abs(value) >= _LARGEST_IN_FULL:

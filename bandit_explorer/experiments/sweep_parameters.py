@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import ANY_NUMBER, Number, Part
-from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.base.typed_numbers import rounded_up, to_digits
 from bandit_explorer.model import paths
 from bandit_explorer.model.bandit.arm_count import ARM_COUNT, arms_of_count, why_count_is_fixed
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
@@ -58,11 +58,6 @@ def _means_vary(scenario: Scenario) -> bool:
     return any(arm.changes or arm.mean_from or arm.drift for arm in scenario.arms)
 
 
-def _rounded(value: float, digits: int) -> float:
-    """The value to so many significant digits."""
-    return float(f"{value:.{digits}g}")
-
-
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """A copy in which the first best arm stays, and every other arm lies `gap` below it."""
     _GAP.clean(gap)
@@ -74,7 +69,7 @@ def with_gap(scenario: Scenario, gap: float) -> Scenario:
     if gap > widest:
         raise BanditError(f"the gap can be at most {widest:g}, or an arm's mean leaves its range")
     best = int(scenario.environment.means.argmax())
-    mean = _rounded(scenario.arms[best].mean - gap, _GAP_DIGITS)
+    mean = to_digits(scenario.arms[best].mean - gap, _GAP_DIGITS)
     arms = [
         arm if position == best else arm.with_mean(max(mean, arm.mean_range[0]))
         for position, arm in enumerate(scenario.arms)
@@ -87,7 +82,7 @@ def _widest_possible_gap(scenario: Scenario) -> float:
     means = scenario.environment.means
     others = (arm for position, arm in enumerate(scenario.arms) if position != means.argmax())
     lowest_mean = max(arm.mean_range[0] for arm in others)
-    return _rounded(means.max() - lowest_mean, _GAP_DIGITS)
+    return to_digits(means.max() - lowest_mean, _GAP_DIGITS)
 
 
 def _widest_usual_gap(scenario: Scenario) -> float:
@@ -313,7 +308,7 @@ def _gap_sweep(scenario: Scenario) -> Sweep:
     widest = _widest_usual_gap(scenario) or 1
     step = rounded_up(widest / _MOST_GAP_STEPS)
     steps = math.floor(widest / step + 1e-9)  # A whole number of steps may round to just below it.
-    return Sweep(vary="gap", start=0, stop=_rounded(steps * step, _GRID_DIGITS), points=steps + 1)
+    return Sweep(vary="gap", start=0, stop=to_digits(steps * step, _GRID_DIGITS), points=steps + 1)
 
 
 def _entry_sweep(parameter: SweepParameter, value: float) -> Sweep:
@@ -321,7 +316,7 @@ def _entry_sweep(parameter: SweepParameter, value: float) -> Sweep:
     step = rounded_up(max(abs(value), 1) / (_EVEN_STEPS / 2))
     middle = round(value / step)
     multiples = range(middle - _EVEN_STEPS // 2, middle + _EVEN_STEPS // 2 + 1)
-    grid = [_rounded(multiple * step, _GRID_DIGITS) for multiple in multiples]
+    grid = [to_digits(multiple * step, _GRID_DIGITS) for multiple in multiples]
     # Means are linear in the number, so the values that keep them in range lie together.
     start = next((each for each in grid if _is_allowed(parameter, each)), value)
     stop = next((each for each in reversed(grid) if _is_allowed(parameter, each)), value)
@@ -345,7 +340,7 @@ def _initial_estimate_sweep(scenario: Scenario, path: str, scale: float) -> Swee
     step = rounded_up((high - low + 4 * scale) / _EVEN_STEPS)
     start = math.floor((low - scale) / step) * step
     stop = start + _EVEN_STEPS * step
-    return _even_sweep(path, _rounded(start, _GRID_DIGITS), _rounded(stop, _GRID_DIGITS))
+    return _even_sweep(path, to_digits(start, _GRID_DIGITS), to_digits(stop, _GRID_DIGITS))
 
 
 def _orders_of_magnitude(number: Number) -> tuple[float, float]:
@@ -375,4 +370,4 @@ def with_some_sweep(scenario: Scenario) -> Scenario:
 def usual_gaps(scenario: Scenario) -> list[float]:
     """The gaps over which a sweep looks for the worst case, unless others are given."""
     widest = _widest_usual_gap(scenario)
-    return [min(_rounded(widest * share, 2), widest) for share in _GAP_SHARES]
+    return [min(to_digits(widest * share, 2), widest) for share in _GAP_SHARES]

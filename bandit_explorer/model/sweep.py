@@ -8,6 +8,7 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON, MAX_RUNS, MAX_SWEEP_POINTS
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Record, Text
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.model import paths
 
 _SPACINGS = {"linear": "Evenly spaced", "log": "Log spaced"}
@@ -82,10 +83,10 @@ class Sweep(Record):
         if self.start is None or self.stop is None:
             return list(self.values)
         if self.spacing == "log":
-            inner = [float(f"{x:.6g}") for x in np.geomspace(self.start, self.stop, self.points)]
+            inner = [to_digits(x, 6) for x in np.geomspace(self.start, self.stop, self.points)]
         else:
             noise = _ROUNDING * max(abs(self.start), abs(self.stop))
             exact = np.linspace(self.start, self.stop, self.points)
-            inner = [float(f"{x:.12g}") if abs(x) > noise else 0.0 for x in exact]
+            inner = [to_digits(x, 12) if abs(x) > noise else 0.0 for x in exact]
         grid = [self.start, *inner[1:-1], self.stop]
         return list(dict.fromkeys(map(round, grid) if whole else grid))

@@ -1,5 +1,6 @@
 """Setting one arm's mean, whether that is its own, or follows from θ or from a context."""
 
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.contexts import dragging
@@ -39,7 +40,7 @@ def with_mean_in_run(
     # A mean that drifts must start elsewhere, to arrive at this value in the round.
     start = run.tape.means.start_for(position, round, mean)
     if start != mean:
-        start = float(f"{start:.{_DIGITS}g}")
+        start = to_digits(start, _DIGITS)
     return with_mean(scenario, position, start, round)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.base.typed_numbers import rounded_up, to_digits
 from bandit_explorer.experiments.sweep_parameters import usual_sweep
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.scenario import Scenario
@@ -70,7 +70,7 @@ def even_stops(low: float, high: float, most_steps: int) -> list[float]:
     length = high - low if high != low else 1
     step = rounded_up(length / most_steps)
     multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
-    return [float(f"{multiple * step:.12g}") for multiple in multiples]
+    return [to_digits(multiple * step, 12) for multiple in multiples]
 
 
 def mean_stops(environment: Environment, means: list[float], former: list[float]) -> list[float]:

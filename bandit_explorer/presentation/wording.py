@@ -1,6 +1,6 @@
 """Small pieces of English that the charts and the narration share."""
 
-from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.base.typed_numbers import brief, to_digits
 
 
 def counted(count: int, noun: str) -> str:
@@ -17,4 +17,4 @@ def joined(separator: str, *parts: str) -> str:
 
 def rough_ratio(numerator: float, denominator: float) -> str:
     """A ratio to two significant digits."""
-    return brief(float(f"{numerator / denominator:.2g}"))
+    return brief(to_digits(numerator / denominator, 2))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, end
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run
@@ -24,7 +25,7 @@ _HEAD_START = 0.8  # Play begins with so much of a step due, so that the first c
 def speeds(horizon: int) -> list[float]:
     """The speeds on offer, in rounds a second: from 0.5 to the whole horizon in a few seconds."""
     ladder = [digit * 10.0**power for power in range(8) for digit in (1, 2, 5)]
-    fastest = max(float(f"{horizon / _SHORTEST_RUN_S:.1g}"), 2)
+    fastest = max(to_digits(horizon / _SHORTEST_RUN_S, 1), 2)
     return [_SLOWEST, *(speed for speed in ladder if speed < fastest), fastest]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.typed_numbers import as_typed, fixed, measurement
+from bandit_explorer.base.typed_numbers import as_typed, fixed, measurement, to_digits
 from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
@@ -248,4 +248,4 @@ def needs_a_pull(caption: str, symbolic: str) -> WorkedFormula:
 
 def _rounded(value: float) -> float:
     """A whole number as it is, and any other to six digits."""
-    return value if isinstance(value, int) else float(f"{value:.6g}")
+    return value if isinstance(value, int) else to_digits(value, 6)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.presentation.view.state import ViewState
@@ -53,7 +54,7 @@ class ChartSubject:
 
     def epsilon_at(self, step: int) -> float:
         """The ε at a step of the slider, rounded so that it prints without stray digits."""
-        return float(f"{_on_slider(step) * self.epsilon_range / EPSILON_STEPS:.12g}")
+        return to_digits(_on_slider(step) * self.epsilon_range / EPSILON_STEPS, 12)
 
     @property
     def epsilon(self) -> float:

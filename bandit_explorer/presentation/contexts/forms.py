@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FEATURES
-from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.base.typed_numbers import as_typed, to_digits
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_by_row
@@ -39,8 +39,8 @@ def with_context(scenario: Scenario) -> Scenario:
     Features, θ and means that change or are drawn cannot go with a context, so they are dropped.
     """
     means = np.array([arm.mean for arm in scenario.arms])
-    # This is twice the spread of the means, or else the noise, to one digit.
-    steepest = float(f"{2 * np.ptp(means) or scenario.environment.scale:.1g}")
+    spread = float(np.ptp(means))
+    steepest = to_digits(2 * spread if spread > 0 else scenario.environment.scale, 1)
     # The best arm stays flat, and the others rise to the right and to the left in turn.
     ranks = np.argsort(np.argsort(-means, kind="stable"))
     slopes = np.where(ranks == 0, 0, np.where(ranks % 2, steepest, -steepest))
@@ -59,7 +59,7 @@ def with_context(scenario: Scenario) -> Scenario:
 def without_context(scenario: Scenario) -> Scenario:
     """The scenario with no context. Each arm's mean is its average over the contexts."""
     arms = [
-        replace(arm, weights=(), means=()).with_mean(float(f"{arm.mean:.4g}"))
+        replace(arm, weights=(), means=()).with_mean(to_digits(arm.mean, 4))
         if arm.follows_context
         else arm
         for arm in scenario.arms

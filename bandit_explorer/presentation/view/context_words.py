@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.base.typed_numbers import as_typed, to_digits
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -12,7 +12,7 @@ _MOST_NAMED_IF_STANDARDISED = 2  # Each of these takes more words.
 
 def coordinate_text(value: float) -> str:
     """A coordinate's value, to two decimals; or to two digits, if it is small."""
-    rounded = round(value, 2) if abs(value) >= 0.1 else float(f"{value:.2g}")
+    rounded = round(value, 2) if abs(value) >= 0.1 else to_digits(value, 2)
     return as_typed(rounded).replace("-", "−")
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Flag, Number, Numbers, Parameter
-from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.base.typed_numbers import as_typed, to_digits
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
 from bandit_explorer.widgets.editors.number_box import NumberBox
 from bandit_explorer.widgets.guard import guarded
@@ -265,4 +265,4 @@ def _rounded(number: float) -> str:
     """A number as typed or, if that is long, to three decimals or three significant digits."""
     if len(as_typed(number)) <= _LONGEST_UNROUNDED:
         return as_typed(number)
-    return as_typed(round(number, 3) if abs(number) >= 1 else float(f"{number:.3g}"))
+    return as_typed(round(number, 3) if abs(number) >= 1 else to_digits(number, 3))

@@ -13,6 +13,7 @@ from bandit_explorer.app.panels.setup.arms_list import ArmsList
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.parts import half_flattened
@@ -241,7 +242,7 @@ def _middle_of_widest_space(arms: Sequence[Arm]) -> float:
     """The middle of the widest space between neighbouring means, to three significant digits."""
     means = sorted(arm.mean for arm in arms)
     low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])
-    return float(f"{(low + high) / 2:.3g}")
+    return to_digits((low + high) / 2, 3)
 
 
 def _letter_after(name: str) -> str:

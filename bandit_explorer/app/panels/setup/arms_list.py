@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QScrollBar
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.base.typed_numbers import as_typed, to_digits
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.presentation.slider_stops import mean_stops
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -34,7 +34,7 @@ def _shortened(mean: float) -> str:
     in_full = as_typed(mean)
     if len(in_full) <= _MOST_MEAN_CHARACTERS:
         return in_full
-    return as_typed(float(f"{mean:.4g}") if abs(mean) < 100 else round(mean, 2))
+    return as_typed(to_digits(mean, 4) if abs(mean) < 100 else round(mean, 2))
 
 
 @guarded
@@ -189,7 +189,7 @@ class ArmsList(QWidget):
             return []
         sampled_arms = scenario.environment.sampled(scenario.seed, view.run).arms
         return [
-            float(f"{sampled.mean:.3g}") if arm.mean_from else arm.mean
+            to_digits(sampled.mean, 3) if arm.mean_from else arm.mean
             for arm, sampled in zip(scenario.arms, sampled_arms, strict=True)
         ]
 

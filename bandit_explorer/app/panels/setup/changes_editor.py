@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.changes import ROUND, AnyChange
 from bandit_explorer.model.bandit.drift import DRIFT
@@ -125,7 +126,7 @@ class ChangesEditor(QWidget):
     def _mirrored(self, mean: float) -> float:
         """A mean reflected in the middle of all the means, so that a change to it is seen."""
         lowest, highest = self._session.scenario.environment.mean_limits
-        reflected = float(f"{lowest + highest - mean:.3g}")
+        reflected = to_digits(lowest + highest - mean, 3)
         least, most = self._arm().mean_range
         return min(max(reflected, least), most)
 

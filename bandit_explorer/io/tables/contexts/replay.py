@@ -7,6 +7,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS, MAX_TABLE_NUMBERS
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.progress import Progress
+from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.io.tables.cells import shortened
 from bandit_explorer.io.tables.contexts.whole_columns import refuse_too_many_rows
 from bandit_explorer.io.tables.imported import ImportedScenario
@@ -98,7 +99,7 @@ def _arms(names: list[str], rewards: Floats) -> list[Arm]:
 def _learning_policies(rewards: Floats) -> list[Policy]:
     """Two policies that see only the rewards. To them, a column's spread is its arm's noise."""
     spread = float(rewards.std(axis=1).max())
-    sigma = float(f"{spread:.2g}") if spread > _SMALLEST_SPREAD else 1.0
+    sigma = to_digits(spread, 2) if spread > _SMALLEST_SPREAD else 1.0
     if rewards.min() >= 0 and rewards.max() <= 1:
         return [UcbAnytime(sigma=sigma), Exp3()]
     return [UcbAnytime(sigma=sigma), Thompson(sigma=sigma)]

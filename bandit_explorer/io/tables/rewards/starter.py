@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
-from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.base.typed_numbers import rounded_up, to_digits
 from bandit_explorer.io.tables.notices import table_name
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.environment import Environment
@@ -54,7 +54,7 @@ def _sigma(environment: Environment) -> float:
         # It is rounded up, once the noise in a float's last digits has been dropped.
         two_digits_up = Context(prec=2, rounding=ROUND_CEILING)
         return float(two_digits_up.create_decimal(f"{environment.scale:.13g}"))
-    return float(f"{spread:.2g}")
+    return to_digits(spread, 2)
 
 
 def _horizon(environment: Environment) -> int:
