@@ -320,9 +320,7 @@ class History(_ArmsChart):
         if every_bound:
             arms = self._history.after(self.sample_rounds(x_span, FRAMING_SAMPLES, last))
             arrays = [arms.estimates, arms.lower, arms.upper, np.array(y_span)]
-            values = np.concatenate(arrays, axis=None)
-            values = values[np.isfinite(values)]
-            y_span = Span(values.min(), values.max()).padded(_PADDING)
+            y_span = Span.of(np.concatenate(arrays, axis=None)).padded(_PADDING)
         return Frame(x_span, self._with_room_for_rugs(y_span))
 
 

@@ -1,6 +1,5 @@
 """The shape of each arm's distribution of rewards, as its violin shows it."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -66,8 +65,7 @@ def span_of_shapes(arms: Sequence[Arm], means: Span) -> Span:
     """An axis that shows the arms' shapes. Its ends are round, so a small edit leaves it alone."""
     lows, highs = zip(*(_span_of(arm, means) for arm in arms), strict=True)
     span = Span(min(lows), max(highs)).padded(_ROOM)
-    step = rounded_up(span.length / _MOST_STEPS)
-    return Span(math.floor(span.low / step) * step, math.ceil(span.high / step) * step)
+    return span.rounded_outwards(rounded_up(span.length / _MOST_STEPS))
 
 
 def _span_of(arm: Arm, means: Span) -> Span:

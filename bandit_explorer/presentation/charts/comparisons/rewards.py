@@ -47,7 +47,7 @@ def best_arm_marks(chart: ComparisonOverRounds, rounds_counted: Floats) -> list[
 def span_around(marks: list[Mark]) -> Span:
     """The y axis for some curves of reward, which need not reach 0."""
     values = np.concatenate([mark.y for mark in marks])
-    return Span(float(np.nanmin(values)), float(np.nanmax(values))).padded(_PADDING)
+    return Span.of(values).padded(_PADDING)
 
 
 def value_table(

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
@@ -34,7 +33,9 @@ _POINTS = 81  # A band is drawn through so many values of the coordinate.
 _RARE_CONTEXT = 0.0005  # The x axis leaves out the tails of a normal coordinate from this chance.
 _ROUNDS_FOR_RANGE = 1000  # The y axis holds the true means of so many rounds.
 _NOISE_REACH = 1.5  # It also holds rewards that lie so many standard deviations from those.
+_FEWEST_STEPS = 3  # With hidden means, its ends move in steps of which it holds at least so many.
 # These are shares of the span of the rewards.
+_FITTED_PADDING = 0.03
 _ROOM_BELOW = 0.08
 _ROOM_ABOVE = 0.18
 
@@ -134,7 +135,7 @@ class Lines(Chart):
             return frame
         lines = self.slice_at(self._snapshot, frame.x)
         values = np.concatenate([lines.lower, lines.upper, lines.estimates, frame.y], axis=None)
-        return Frame(frame.x, _span_of(values).padded(0.03))
+        return Frame(frame.x, Span.of(values).padded(_FITTED_PADDING))
 
     def frame_at(self, snapshot: Snapshot) -> Frame:
         """The axes' ranges at a cursor. They move only while the means are hidden, and seldom."""
@@ -151,7 +152,7 @@ class Lines(Chart):
         means = self._snapshot.trace.means_in(rounds)
         at_start = self._snapshot.at(self._snapshot.cursor._replace(round=1))
         lines = self.slice_at(at_start, self._x_span)
-        low, high = _span_of(np.concatenate([means, lines.truth], axis=None))
+        low, high = Span.of(np.concatenate([means, lines.truth], axis=None))
         reach = _NOISE_REACH * float(environment.deviations.max())
         return Span(low - reach, high + reach).padded(0)
 
@@ -162,10 +163,10 @@ class Lines(Chart):
             return UNIT
         seen = self.sample.ever_shown(snapshot.cursor.played)
         noise = public_noise(environment)
-        low, high = _span_of(seen) if len(seen) else Span(0, 0)
-        low, high = Span(low - noise / 2, high + noise / 2).padded(0)
-        step = 2.0 ** math.floor(math.log2((high - low) / 3))
-        return Span(math.floor(low / step) * step, math.ceil(high / step) * step)
+        low, high = Span.of(seen) if len(seen) else Span(0, 0)
+        span = Span(low - noise / 2, high + noise / 2).padded(0)
+        step = 2.0 ** math.floor(math.log2(span.length / _FEWEST_STEPS))
+        return span.rounded_outwards(step)
 
     def subtitle(self, stop: Stop) -> str:
         return ""
@@ -179,8 +180,3 @@ class Lines(Chart):
             columns = [tables.cells(array[arm]) for array in arrays]
             for numbers in zip(tables.cells(lines.x), *columns, strict=True):
                 yield [arm + 1, tables.inert(label), *numbers]
-
-
-def _span_of(values: Floats) -> Span:
-    finite = values[np.isfinite(values)]
-    return Span(float(finite.min()), float(finite.max()))

@@ -12,6 +12,9 @@ from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.state import ViewState
 
+_HEADROOM = 2  # A linear axis reaches a bound of up to so many times the highest curve.
+_REWARD_PADDING = 0.12
+
 
 class RegretSweep(SweepChart):
     key = "sweep"
@@ -28,7 +31,7 @@ class RegretSweep(SweepChart):
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         bounds = [mark.y for mark in self.bounds]
-        return frame_around_marks(self, every_bound=every_bound, bounds=bounds, headroom=2)
+        return frame_around_marks(self, every_bound=every_bound, bounds=bounds, headroom=_HEADROOM)
 
 
 class RewardSweep(SweepChart):
@@ -53,9 +56,8 @@ class RewardSweep(SweepChart):
         errors = np.nan_to_num(self._errors)
         ghosts = [ghost.y for ghost in self.ghosts]
         values = np.concatenate([self._means - errors, self._means + errors, *ghosts], axis=None)
-        values = values[np.isfinite(values)]
-        span = Span(float(values.min()), float(values.max())) if len(values) else Span(0, 1)
-        return Frame(self.x_span(), span.padded(0.12))
+        span = Span.of(values) if np.isfinite(values).any() else Span(0, 1)
+        return Frame(self.x_span(), span.padded(_REWARD_PADDING))
 
 
 class DeviationSweep(SweepChart):
@@ -80,7 +82,7 @@ class DeviationSweep(SweepChart):
         return self._regret_title("sd of regret")
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        return frame_around_marks(self, every_bound=every_bound, bounds=[], headroom=2)
+        return frame_around_marks(self, every_bound=every_bound, bounds=[], headroom=_HEADROOM)
 
     def table(self) -> Iterator[tables.Row]:
         def extra_cells(point: int, policy: int) -> tables.Row:

@@ -33,6 +33,12 @@ class Span(NamedTuple):
     low: float
     high: float
 
+    @classmethod
+    def of(cls, values: Floats) -> "Span":
+        """The span from the least to the greatest finite value, of which there must be one."""
+        finite = values[np.isfinite(values)]
+        return cls(float(finite.min()), float(finite.max()))
+
     @property
     def length(self) -> float:
         return self.high - self.low
@@ -45,6 +51,10 @@ class Span(NamedTuple):
         else:
             pad = 0.5
         return Span(self.low - pad, self.high + pad)
+
+    def rounded_outwards(self, step: float) -> "Span":
+        """The shortest span that holds this one and ends on multiples of a step."""
+        return Span(math.floor(self.low / step) * step, math.ceil(self.high / step) * step)
 
     def or_else(self, previous: "Span | None") -> "Span":
         """The previous span if it can stand in for this one, and otherwise this one.
