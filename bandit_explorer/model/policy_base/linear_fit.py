@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from bandit_explorer.base.arrays import Floats
 
 
@@ -23,3 +25,8 @@ class LinearFit(NamedTuple):
     radius: float | None = None
     draw: Floats | None = None
     sigma: float | None = None
+
+    def widths(self, vectors: Floats) -> Floats:
+        """The width of each of some rows of `vectors` in each block, of shape (blocks, rows)."""
+        squares = ((vectors @ self.inverse) * vectors).sum(axis=2)
+        return np.asarray(np.sqrt(np.maximum(squares, 0)))

@@ -147,7 +147,7 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
     """The picture at a snapshot's cursor, in the plane of the features at two positions."""
     environment = snapshot.scenario.environment
     cursor = snapshot.cursor
-    vectors = vectors_in(snapshot)
+    vectors = _vectors_in(snapshot)
     truths = np.atleast_2d(environment.true_weights)
     if snapshot.view.means_hidden:
         truths = truths[:0]
@@ -177,11 +177,11 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
     return replace(picture, hopes=hopes[:, columns], scores=(hopes * vectors).sum(axis=1))
 
 
-def vectors_in(snapshot: Snapshot) -> Floats:
+def _vectors_in(snapshot: Snapshot) -> Floats:
     """The arms' features, or else one row with the context of the snapshot's round."""
     environment = snapshot.scenario.environment
     if environment.has_context:
-        return snapshot.trace.contexts_in(np.array([snapshot.cursor.round]))
+        return np.atleast_2d(snapshot.context_vector)
     return environment.arm_features
 
 

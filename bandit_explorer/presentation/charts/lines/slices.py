@@ -42,7 +42,15 @@ def slice_of(snapshot: Snapshot, coordinate: int, x: Floats) -> Slice:
     contexts = np.tile(snapshot.context_vector, (len(x), 1))
     contexts[:, coordinate] = x
     missing = np.full((len(snapshot.scenario.arms), len(x)), np.nan)
-    lines = Slice(x, *[missing] * 6)
+    lines = Slice(
+        x,
+        truth=missing,
+        estimates=missing,
+        lower=missing,
+        upper=missing,
+        draws=missing,
+        scores=missing,
+    )
     if not snapshot.view.means_hidden:
         lines = lines._replace(truth=_truth(snapshot, contexts))
     if fit := snapshot.linear_fit:
@@ -70,21 +78,15 @@ def _with_fit(lines: Slice, fit: LinearFit, contexts: Floats) -> Slice:
     estimates = fit.theta @ contexts.T
     lines = lines._replace(estimates=estimates, scores=estimates)
     if fit.radius is not None:
-        reach = fit.radius * _widths(fit, contexts)
+        reach = fit.radius * fit.widths(contexts)
         upper = estimates + reach
         return lines._replace(lower=estimates - reach, upper=upper, scores=upper)
     if fit.draw is not None and fit.sigma is not None:
-        reach = POSTERIOR_SDS * fit.sigma * _widths(fit, contexts)
+        reach = POSTERIOR_SDS * fit.sigma * fit.widths(contexts)
         draws = fit.draw @ contexts.T
         lower, upper = estimates - reach, estimates + reach
         return lines._replace(lower=lower, upper=upper, draws=draws, scores=draws)
     return lines
-
-
-def _widths(fit: LinearFit, contexts: Floats) -> Floats:
-    """√(xᵀV⁻¹x) for each arm's V and each context x."""
-    squares = ((contexts @ fit.inverse) * contexts).sum(axis=2)
-    return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
 def _with_flat_beliefs(lines: Slice, snapshot: Snapshot) -> Slice:
