@@ -7,6 +7,7 @@ from bandit_explorer.base.typed_numbers import in_full, percent
 from bandit_explorer.model.policy_base.explanation import IndexStyle, RoundExplainer
 from bandit_explorer.presentation.view.reward_shapes import Bars, shape_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.wording import counted
 
 
 class ArmMark(Enum):
@@ -88,7 +89,7 @@ def _score_name(snapshot: Snapshot) -> str:
 def _estimate(arm: int, snapshot: Snapshot) -> str:
     explainer = snapshot.sentence_explainer
     value = explainer.number(explainer.state.estimates[arm])
-    pulls = explainer.state.pulls[arm]
+    pulls = int(explainer.state.pulls[arm])
     subject = f"The {snapshot.estimate_word} of {explainer.name(arm)}, {value}"
     is_fitted = snapshot.trace.policy.linear_fit(explainer.stats) is not None
     if is_fitted and snapshot.scenario.environment.has_features:
@@ -97,7 +98,7 @@ def _estimate(arm: int, snapshot: Snapshot) -> str:
         )
     if pulls == 0:
         return f"{subject}: the value that it starts from, before any pull."
-    return f"{subject}: what its mean seems to be after {pulls:,} pull{'' if pulls == 1 else 's'}."
+    return f"{subject}: what its mean seems to be after {counted(pulls, 'pull')}."
 
 
 def _interval(arm: int, snapshot: Snapshot) -> str:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from bandit_explorer.io.pictures.lesson_pictures import earlier_overlays
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.presentation.wording import counted
 from bandit_explorer.render.export.deck import sheets_of
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox
 
@@ -42,4 +43,4 @@ class DeckDialog(QDialog):
             overlays=self.overlays.isChecked(),
             notes=self.notes.isChecked(),
         )
-        self.count.say("1 sheet" if len(sheets) == 1 else f"{len(sheets):,} sheets")
+        self.count.say(counted(len(sheets), "sheet"))

@@ -57,7 +57,7 @@ class MeasuredMean(NamedTuple):
         return f"{fixed(self.mean, decimals)} ± {fixed(self.error, decimals)}"
 
     def bare_text(self, others: Iterable[float] = (), *, percent: bool = False) -> str:
-        """The same, without the error."""
+        """The mean as `text` writes it, without the error."""
         return self.text(others, percent=percent).partition(" ± ")[0]
 
 

@@ -143,6 +143,11 @@ class Mark:
         return Mark(bound.title, Role.BOUND, BOUNDS.index(bound), evaluation)
 
     @property
+    def heading(self) -> str:
+        """What a table calls it."""
+        return self.column if self.column else self.label
+
+    @property
     def is_marker(self) -> bool:
         """Whether the mark is a line of one point, such as a bound for the horizon only."""
         if self.after:

@@ -200,7 +200,7 @@ class OneRunChart(Chart):
             columns[tables.unique_name(name, columns)] = tables.cells(mark.after(rounds))
 
         for mark in self.curves:
-            add_curve(mark.column if mark.column else mark.label, mark)
+            add_curve(mark.heading, mark)
         for mark in self.bounds:
             if mark.evaluation:
                 values = mark.evaluation.along(rounds)

@@ -163,9 +163,8 @@ class MeasuredLines(ProofChart):
     def table(self) -> Iterator[tables.Row]:
         columns = {self.x_axis.title: tables.cells(self.stops.astype(np.float64))}
         for mark in self.curves:
-            label = mark.column or mark.label
-            columns[tables.unique_name(label, columns)] = tables.cells(mark.y)
+            columns[tables.unique_name(mark.heading, columns)] = tables.cells(mark.y)
             if mark.high is not None:
-                name = tables.unique_name(f"{label}, s.e.", columns)
+                name = tables.unique_name(f"{mark.heading}, s.e.", columns)
                 columns[name] = tables.cells(mark.high - mark.y)
         return tables.of_columns(columns)
