@@ -184,11 +184,13 @@ class AgainstBounds:
             return [Bar(), *(self._bar_without_value(each) for each in self.listed)]
         completed = self.round_read(cursor)
         regret = self._regret_after(completed)
-        regret_bar = Bar(regret, remark=f"after {counted(completed, 'round')}")
-        if not math.isnan(regret):
-            regret_bar = regret_bar._replace(value=self._regret_text(regret, completed))
-        bars = [regret_bar, *(self._bar_of(each, completed, regret) for each in self.listed)]
-        return _scaled_to_room(bars)
+        values = [_value_after(each, round_of_value(each, completed)) for each in self.listed]
+        regret_share, *shares = _shares_of_highest([regret, *values])
+        text = "" if math.isnan(regret) else self._regret_text(regret, completed)
+        bars = [Bar(regret_share, text, remark=f"after {counted(completed, 'round')}")]
+        for evaluation, share in zip(self.listed, shares, strict=True):
+            bars.append(self._bar_of(evaluation, share, completed, regret))
+        return bars
 
     def _regret_after(self, completed: int) -> float:
         """The regret, or NaN if it is hidden or not yet known."""
@@ -210,8 +212,10 @@ class AgainstBounds:
             return Bar(remark="does not apply")
         return Bar(remark=said(shown_bounds.tag(evaluation), self._snapshot.view.notation))
 
-    def _bar_of(self, evaluation: BoundEvaluation, completed: int, regret: float) -> Bar:
-        """A bound's bar, with its value in place of its share."""
+    def _bar_of(
+        self, evaluation: BoundEvaluation, share: float, completed: int, regret: float
+    ) -> Bar:
+        """A bound's bar after so many rounds, which takes this `share` of the room."""
         view = self._snapshot.view
         kind = evaluation.bound.kind
         round = round_of_value(evaluation, completed)
@@ -228,7 +232,7 @@ class AgainstBounds:
         if round != completed:
             text += said(" at T", view.notation) if evaluation.bound.horizon_only else " at t = 1"
         is_ceiling = evaluation.applies and (kind.is_guarantee or kind is Kind.TRIVIAL)
-        return Bar(value, text, remark, is_ceiling)
+        return Bar(share, text, remark, is_ceiling)
 
     def _crossings(self, evaluation: BoundEvaluation) -> str:
         count = self.runs_that_crossed(evaluation)
@@ -309,8 +313,8 @@ def _current_summary(snapshot: Snapshot) -> Summary | None:
     return results.summaries.get(snapshot.policy)
 
 
-def _scaled_to_room(bars: Sequence[Bar]) -> list[Bar]:
-    """The bars, with each value in `share` divided by the highest, which then fills the room."""
-    highest = max((bar.share for bar in bars if math.isfinite(bar.share)), default=0)
+def _shares_of_highest(values: Sequence[float]) -> list[float]:
+    """Each value as a share of the highest finite one. An infinite one has 1, and NaN stays."""
+    highest = max(filter(math.isfinite, values), default=0)
     full = highest if highest > 0 else 1
-    return [bar._replace(share=min(bar.share / full, 1)) for bar in bars]
+    return [min(value / full, 1) for value in values]
