@@ -1,9 +1,8 @@
 """The setup panel's arms: their means, a line on how they pay, and a fold with the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -13,11 +12,9 @@ from bandit_explorer.app.panels.setup.arms_list import ArmsList
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.base.typed_numbers import to_digits
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.contexts.parts import half_flattened
-from bandit_explorer.presentation.linear_edits import features_for_new_arm
+from bandit_explorer.presentation.new_arm import new_arm_like
 from bandit_explorer.presentation.setup_words import describe_arms
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import (
@@ -190,19 +187,8 @@ class ArmsEditor(QWidget):
             self.selected = edited[0]
 
     def _add_arm(self) -> None:
-        """Add an arm like the selected one, midway in the widest space between the means."""
         scenario = self._session.scenario
-        arm = self._selected_arm()
-        if arm.features:
-            arm = replace(arm, features=features_for_new_arm(scenario, arm))
-        if scenario.context and arm.follows_context:
-            arm = half_flattened(scenario.context, arm)
-        elif not arm.mean_from:
-            least, most = arm.mean_range
-            mean = _middle_of_widest_space(scenario.arms)
-            arm = arm.with_mean(min(max(mean, least), most))
-        arm = replace(arm, changes=(), name=_letter_after(scenario.arms[-1].name))
-        arms = [*scenario.arms, arm]
+        arms = [*scenario.arms, new_arm_like(self._selected_arm(), scenario)]
         with_arm = partial(replace, scenario, arms=arms)
         self._change_arm_count("add arm", with_arm, count=len(arms), row=len(arms) - 1)
 
@@ -236,17 +222,3 @@ def _name_at_fault(scenario: Scenario, error: BanditError) -> str:
         case ["context", "rows"]:
             return "the context's rows"
     return "the scenario"
-
-
-def _middle_of_widest_space(arms: Sequence[Arm]) -> float:
-    """The middle of the widest space between neighbouring means, to three significant digits."""
-    means = sorted(arm.mean for arm in arms)
-    low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])
-    return to_digits((low + high) / 2, 3)
-
-
-def _letter_after(name: str) -> str:
-    """The next capital letter, if the name is one. Otherwise the result is empty."""
-    if len(name) == 1 and "A" <= name < "Z":
-        return chr(ord(name) + 1)
-    return ""
