@@ -17,16 +17,9 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.model.class_code import user_code
+from bandit_explorer.widgets.dragged_files import files_in
+from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.messages import Button
-
-_DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
-
-
-def _files_in(data: QMimeData | None) -> list[Path]:
-    """The local files that were dragged or copied."""
-    if data is None:
-        return []
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 def _can_be_reopened(picture: Path) -> bool:
@@ -70,14 +63,14 @@ class Arrivals:
         self._paste_means = paste_means
 
     def can_drop(self, data: QMimeData) -> bool:
-        return bool(_files_in(data)) or self._pictures.takes(data)
+        return bool(files_in(data)) or self._pictures.takes(data)
 
     def drop(self, data: QMimeData) -> bool:
         """Take the first file that is dropped; or all of them, if they are tables or pictures.
 
         Returns whether there was anything to take.
         """
-        files = _files_in(data)
+        files = files_in(data)
         if len(files) == 1 and self._pictures.takes(data) and _can_be_reopened(files[0]):
             take = partial(self._add_or_reopen, files[0])
         elif self._pictures.take(data):
@@ -105,7 +98,7 @@ class Arrivals:
         The macOS Dock hands over files even while a modal dialog is open.
         """
         if QApplication.activeModalWidget():
-            QTimer.singleShot(_DIALOG_POLL_MS, self._window, partial(self.take_file, path))
+            QTimer.singleShot(INTERVALS.dialog_poll_ms, self._window, partial(self.take_file, path))
         elif path.is_dir():
             self._grading.offer(path)
         elif path.suffix.lower() in user_code.SUFFIXES:
@@ -118,7 +111,7 @@ class Arrivals:
         data = QApplication.clipboard().mimeData()
         if self._pictures.take(data):
             return
-        files = _files_in(data)
+        files = files_in(data)
         if files and all(map(is_table, files)):
             self._tables.take(*files)
         else:

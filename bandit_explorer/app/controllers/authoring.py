@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.dialogs.deck_dialog import DeckDialog
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.word_warnings import warn_of_words
+from bandit_explorer.app.documents.file_filters import PDF_FILTER
 from bandit_explorer.app.state.lesson_player import LessonPlayer, stored_results
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
@@ -188,7 +189,7 @@ class Authoring:
         if any(Path(file).name == proposed.name for file in lesson.files):  # Those are its slides.
             proposed = proposed.with_stem(f"{proposed.stem}-printed")
         path = messages.choose_file(
-            self._parent, "Print the lesson", proposed, "PDF files (*.pdf)", saving=True
+            self._parent, "Print the lesson", proposed, PDF_FILTER, saving=True
         )
         if path is None:
             return

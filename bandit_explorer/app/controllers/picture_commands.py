@@ -7,15 +7,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.dialogs.picture_field import (
     NOT_ADDED,
-    PICTURE_FILTER,
     file_of,
     pictures_in,
 )
 from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.app.documents.file_filters import PDF_FILTER, PICTURE_FILTER
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
@@ -23,10 +23,9 @@ from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import literal
+from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.messages import Button
 
-_PDF_FILTER = "PDF files (*.pdf)"
-_TOAST_MS = 5000
 _MOST_PROBLEMS_LISTED = 8
 _HOW_TO_MEND_FILES = "A page shows its file as soon as that is mended. If it has moved, locate it."
 
@@ -114,10 +113,10 @@ class PictureCommands(QObject):
             messages.complain(self._window, NOT_ADDED, error)
             return
         self._player.rewrite(lesson, place + len(files))
-        self.said.emit("Picture added. F2 puts words beside it", _TOAST_MS)
+        self.said.emit("Picture added. F2 puts words beside it", INTERVALS.news_toast_ms)
 
     def _add_slides(self) -> None:
-        path = self._ask_for_file("Add the slides of a PDF", _PDF_FILTER)
+        path = self._ask_for_file("Add the slides of a PDF", PDF_FILTER)
         if path is None:
             return
         try:
@@ -165,7 +164,7 @@ class PictureCommands(QObject):
         Returns the new file, or None if nothing was replaced.
         """
         title = f"Choose a file in place of {Path(page.file).name}"
-        path = self._ask_for_file(title, _PDF_FILTER if page.pdf else PICTURE_FILTER)
+        path = self._ask_for_file(title, PDF_FILTER if page.pdf else PICTURE_FILTER)
         if path is None:
             return None
         try:
@@ -188,19 +187,18 @@ class PictureCommands(QObject):
 
         lesson_file = self._documents.proposed_path()
         title = f"Choose where to make the folder “{lesson_file.stem}”"
-        dialog = QFileDialog(self._window, title, str(lesson_file.parent))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        is_accepted = dialog.exec()
-        dialog.deleteLater()
-        if not is_accepted:
+        parent_folder = messages.choose_folder(self._window, title, lesson_file.parent)
+        if parent_folder is None:
             return
-        folder = Path(dialog.selectedFiles()[0], lesson_file.stem)
+        folder = parent_folder / lesson_file.stem
         try:
             gathered = gather(self._lesson, folder, self._documents.file_text)
         except BanditError as error:
             messages.complain(self._window, "The lesson was not gathered.", error)
             return
-        self.said.emit(f"A copy of the lesson and its files is in {gathered.parent}", _TOAST_MS)
+        self.said.emit(
+            f"A copy of the lesson and its files is in {gathered.parent}", INTERVALS.news_toast_ms
+        )
 
 
 def _checked_name(path: Path) -> Path:

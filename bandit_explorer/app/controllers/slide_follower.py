@@ -13,11 +13,10 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.io.pictures import lesson_pictures, store
 from bandit_explorer.lessons.following import new_place
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.widgets.intervals import INTERVALS
 
-_RETRY_MS = 250  # So often it looks at whether a dialog has closed.
 _PATIENCE_MS = 4000  # A file that stays unreadable for so long is not just being written.
 _AHEAD_DELAY_MS = 40  # The neighbouring slides are rendered so long after a turn, once it is drawn.
-_TOAST_MS = 5000
 
 
 class SlideFollower(QObject):
@@ -75,7 +74,7 @@ class SlideFollower(QObject):
         if lesson is None or not self._files:
             return
         if QApplication.activeModalWidget():  # The dialog may be editing or printing the pages.
-            self._follow_timer.start(_RETRY_MS)
+            self._follow_timer.start(INTERVALS.dialog_poll_ms)
             return
         changed = [file for file in self._files if store.refresh(file, keep_last=True)]
         if lesson_pictures.up_to_date(lesson) is not lesson:
@@ -101,7 +100,7 @@ class SlideFollower(QObject):
         for deck in followed.decks:
             if deck != lesson.deck_of(deck.pdf):
                 news = f"{Path(deck.pdf).name} has changed, and the lesson follows it"
-                self.said.emit(news, _TOAST_MS)
+                self.said.emit(news, INTERVALS.news_toast_ms)
 
     def _report_unreadable(self) -> None:
         """Say once for each file that it cannot be read, though its pages still show."""
@@ -111,7 +110,7 @@ class SlideFollower(QObject):
             if problem and page.file not in self._reported and not lesson_pictures.problem_of(page):
                 self._reported.add(page.file)
                 news = f"{Path(page.file).name} {problem}. Its last version stays on show"
-                self.said.emit(news, _TOAST_MS)
+                self.said.emit(news, INTERVALS.news_toast_ms)
 
     def _render_ahead_soon(self) -> None:
         if self._files:

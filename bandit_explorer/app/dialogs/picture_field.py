@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QMimeData, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QWidget
 
+from bandit_explorer.app.documents.file_filters import PICTURE_FILTER
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_PROSE
 from bandit_explorer.base.storage import explaining, write_atomically
@@ -15,8 +16,8 @@ from bandit_explorer.lessons.decks import short_digest
 from bandit_explorer.lessons.lesson import IMAGE_SUFFIXES, Page
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import tool_button
+from bandit_explorer.widgets.dragged_files import files_in
 
-PICTURE_FILTER = f"Pictures ({' '.join(f'*{suffix}' for suffix in IMAGE_SUFFIXES)})"
 NOT_ADDED = "The picture was not added."
 
 
@@ -24,7 +25,7 @@ def pictures_in(data: QMimeData | None) -> list[Path] | list[QImage]:
     """The pictures that were dragged or copied: files if there are any, or else pixels."""
     if data is None:
         return []
-    files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    files = files_in(data)
     if files:
         return files if all(file.suffix.lower() in IMAGE_SUFFIXES for file in files) else []
     # A spreadsheet offers a picture of its cells too, while a browser adds only an address.
