@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QMimeData, Signal
+from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QWidget
 
@@ -14,6 +14,7 @@ from bandit_explorer.base.storage import explaining, write_atomically
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.decks import short_digest
 from bandit_explorer.lessons.lesson import IMAGE_SUFFIXES, Page
+from bandit_explorer.render.buffers import bytes_in, open_buffer
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import tool_button
 from bandit_explorer.widgets.dragged_files import files_in
@@ -41,10 +42,10 @@ def file_of(picture: Path | QImage, pasted_folder: Path) -> str:
         if picture.suffix.lower() not in IMAGE_SUFFIXES:
             raise BanditError("is not a PNG, JPEG or SVG picture", file=str(picture))
         return lesson_pictures.checked_path(picture)
-    buffer = QBuffer()
+    buffer = open_buffer()
     if not picture.save(buffer, "PNG"):  # type: ignore[call-overload]
         raise BanditError("It is empty, or of a kind that cannot be read")
-    data = bytes(buffer.data().data())
+    data = bytes_in(buffer)
     file = pasted_folder / f"pasted-{short_digest(data)}.png"
     with explaining(file):
         pasted_folder.mkdir(parents=True, exist_ok=True)

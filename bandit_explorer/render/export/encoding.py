@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -16,6 +16,7 @@ from bandit_explorer.io.documents import figure_metadata
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
+from bandit_explorer.render.buffers import bytes_in, open_buffer
 from bandit_explorer.render.export.figure import FigureContent, paint
 from bandit_explorer.render.prose import as_plain
 
@@ -66,13 +67,13 @@ def _png(figure: FigureContent, spec: FigureSpec, waiting: Callable[[], None]) -
     per_metre = round(spec.dpi / _METRES_PER_INCH)
     pixels.setDotsPerMeterX(per_metre)
     pixels.setDotsPerMeterY(per_metre)
-    buffer = _open_buffer()
+    buffer = open_buffer()
     call_while(waiting, lambda: pixels.save(buffer, "PNG"))  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return bytes_in(buffer)
 
 
 def _svg(figure: FigureContent, spec: FigureSpec) -> bytes:
-    buffer = _open_buffer()
+    buffer = open_buffer()
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setSize(QSize(spec.width, spec.height))
@@ -81,7 +82,7 @@ def _svg(figure: FigureContent, spec: FigureSpec) -> bytes:
     svg.setTitle(_title(figure, spec))
     svg.setDescription(_description(figure, spec))
     paint(svg, [figure], spec)
-    return bytes(buffer.data().data())
+    return bytes_in(buffer)
 
 
 def _title(figure: FigureContent, spec: FigureSpec) -> str:
@@ -124,9 +125,9 @@ def pdf(
     sheets = (
         page._replace(place_slide=partial(place_slide, sheet)) for sheet, page in enumerate(pages)
     )
-    buffer = _open_buffer()
+    buffer = open_buffer()
     print_pages(buffer, sheets, spec, title)
-    printed = bytes(buffer.data().data())
+    printed = bytes_in(buffer)
     if not slides:
         return printed
     from bandit_explorer.io.pictures.pdf import with_slides  # Only now is PDFium needed.
@@ -152,12 +153,6 @@ def print_pages(
     writer.setTitle(title)
     writer.setCreator("Bandit Explorer")
     paint(writer, chain([first], pages), spec, turn_page=writer.newPage)
-
-
-def _open_buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
 
 
 def _printable(text: str) -> str:

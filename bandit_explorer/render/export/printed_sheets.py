@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QSize, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QSize, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from bandit_explorer.base.progress import Progress, ignore_progress
@@ -19,6 +19,7 @@ from bandit_explorer.io.problem_sets.blocks import (
     Table,
     Working,
 )
+from bandit_explorer.render.buffers import bytes_in, open_buffer
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import PRINT
@@ -57,8 +58,7 @@ class _Box(NamedTuple):
 
 def encode(document: Document, progress: Progress = ignore_progress) -> bytes:
     """The bytes of the document's PDF."""
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    buffer = open_buffer()
     writer = QPdfWriter(buffer)
     writer.setResolution(_DPI)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
@@ -72,7 +72,7 @@ def encode(document: Document, progress: Progress = ignore_progress) -> bytes:
                 writer.newPage()
             _draw_page(qpainter, page, number)
             progress(number / len(pages))
-    return bytes(buffer.data().data())
+    return bytes_in(buffer)
 
 
 def first_page(document: Document, size: QSize) -> QImage:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPaintEngine, QPainter, QPainterStateGuard
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io.pictures.pdf import Pdf
-from bandit_explorer.io.pictures.raster import Raster
 from bandit_explorer.io.pictures.svg import Svg
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.render.notice import draw_notice
@@ -62,9 +61,7 @@ def _draw(
         qpainter.setClipRect(place)
         svg_renderer(source).render(qpainter, place)
     else:
-        size = picture.fitted(_VECTOR_ROOM)
-        if isinstance(source, Raster):
-            size = size.boundedTo(picture.shape.toSize())
+        size = picture.fitted_without_enlarging(_VECTOR_ROOM)
         qpainter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, _is_png(picture))
         qpainter.drawImage(place, picture.image(size))
 

@@ -52,6 +52,12 @@ class Picture(NamedTuple):
         size = self.shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).toSize()
         return size.expandedTo(QSize(1, 1))
 
+    def fitted_without_enlarging(self, room: QSizeF) -> QSize:
+        """As `fitted`, but a PNG or a JPEG gets no more pixels than it has."""
+        if isinstance(self.source, Raster):
+            return self.fitted(room).boundedTo(self.shape.toSize())
+        return self.fitted(room)
+
     def image(self, size: QSize) -> QImage:
         """Its pixels at a size. A picture lies on white, so that dark lines show in any theme."""
         if size.width() * size.height() > _MOST_PIXELS_KEPT:

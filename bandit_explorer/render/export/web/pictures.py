@@ -13,7 +13,6 @@ from PySide6.QtGui import QImage
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io.pictures.pdf import Pdf
-from bandit_explorer.io.pictures.raster import Raster
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.render.pictures.pixels import Picture
 
@@ -28,9 +27,7 @@ def picture_element(page: Page) -> str:
     """The HTML of a page's slide or picture. A slide's words follow it as text."""
     try:
         picture = Picture.of(page)
-        size = picture.fitted(_ROOM)
-        if isinstance(picture.source, Raster):
-            size = size.boundedTo(picture.shape.toSize())
+        size = picture.fitted_without_enlarging(_ROOM)
         address = _data_address(picture.image(size))
         text = picture.source.text(picture.number) if isinstance(picture.source, Pdf) else ""
     except BanditError:

@@ -11,10 +11,11 @@ from functools import lru_cache
 from html import escape
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QBuffer, QIODevice, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPainter, QPainterPath, QRawFont, QTextLayout
 from PySide6.QtSvg import QSvgGenerator
 
+from bandit_explorer.render.buffers import bytes_in, open_buffer
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -67,8 +68,7 @@ class Vectors:
         self, size: QSizeF, metrics: TextMetrics, paint: Callable[[Painter], object]
     ) -> list[str]:
         """What `paint` draws on a sheet of this size, as the contents of an `<svg>` element."""
-        buffer = QBuffer()
-        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        buffer = open_buffer()
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
         generator.setSize(size.toSize())
@@ -76,7 +76,7 @@ class Vectors:
         with QPainter(generator) as qpainter:
             recorder = _TextRecorder(qpainter, metrics)
             paint(recorder)
-        root = ElementTree.fromstring(bytes(buffer.data().data()))
+        root = ElementTree.fromstring(bytes_in(buffer))
         clips = {
             f"url(#{clip.get('id')})": self._clip_id(clip)
             for clip in root.iterfind(".//{*}clipPath")
