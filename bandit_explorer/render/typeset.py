@@ -36,7 +36,7 @@ _AXIS = 0.26 * _SIZE  # A formula is centred on its axis, which is the height of
 _WIDEST = 400 * _SIZE
 _TALLEST = 20 * _SIZE
 
-_NUMBER_PLACE = re.compile(r"<(\w+)>")
+NUMBER_PLACE = re.compile(r"<(\w+)>")
 # latex2mathml would expand these without a bound. A lesson's macros are expanded before this.
 _MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare\w+|newenvironment)(?![a-z])")
 # LaTeX's colours become the theme's, which can be read on its paper. Any other is the text's.
@@ -96,7 +96,7 @@ class TypesetFormula:
         self._numbers = {} if numbers is None else numbers
         self._widths = {} if widths is None else widths
         self._slot_texts: list[_SlotText] = []
-        self.shape = _typeset(_NUMBER_PLACE.sub(self._latex_for_number, template), inline)
+        self.shape = _typeset(NUMBER_PLACE.sub(self._latex_for_number, template), inline)
 
     def _latex_for_number(self, place: re.Match[str]) -> str:
         """The LaTeX that replaces a `<name>`: a slot, or two if the number has an exponent."""

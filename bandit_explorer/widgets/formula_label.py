@@ -41,10 +41,13 @@ class FormulaLabel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(100, round(self._height_in_ems * self._size * self.fontInfo().pixelSize()))
 
+    def _typeset(self) -> typeset.TypesetFormula:
+        return typeset.TypesetFormula(notation.written(self._latex, self._notation))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not typeset.is_loaded():
             return
-        formula = typeset.TypesetFormula(notation.written(self._latex, self._notation))
+        formula = self._typeset()
         size = self._size * self.fontInfo().pixelSize()
         colour = self.palette().color(self.foregroundRole())
         with QPainter(self) as qpainter:

@@ -1,10 +1,8 @@
 """What unfolds beside the list of bounds: one bound's formula, or why the others have no bar."""
 
-import re
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from bandit_explorer.presentation.charts.against_bounds import AgainstBounds, round_of_value
@@ -12,8 +10,7 @@ from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.render import typeset
 from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, embolden
-from bandit_explorer.widgets.formula_label import FormulaLabel, draw_formula
-from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.formula_label import FormulaLabel
 
 _LEFT_SIDES = {
     Kind.MEAN: r"\text{mean regret} \le",
@@ -24,10 +21,8 @@ _LEFT_SIDES = {
     Kind.WORST_CASE: r"\text{worst-case regret} \ge",
 }
 _LATEX_LINE_BREAK = r" \\ "
-_PLACE = re.compile(r"<(\w+)>")
 
 
-@guarded
 class WorkedLabel(FormulaLabel):
     """A formula whose places, such as <K>, are filled with numbers that may change in any frame."""
 
@@ -38,17 +33,12 @@ class WorkedLabel(FormulaLabel):
     def set_numbers(self, numbers: Mapping[str, str]) -> None:
         if numbers != self.numbers:
             self.numbers = numbers
-            self.setAccessibleName(_PLACE.sub(lambda place: numbers[place[1]], self._latex))
+            filled = typeset.NUMBER_PLACE.sub(lambda place: numbers[place[1]], self._latex)
+            self.setAccessibleName(filled)
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not typeset.is_loaded():
-            return
-        formula = typeset.TypesetFormula(self._latex, self.numbers)
-        size = self._size * self.fontInfo().pixelSize()
-        colour = self.palette().color(self.foregroundRole())
-        with QPainter(self) as qpainter:
-            draw_formula(qpainter, formula, QRectF(self.rect()), size, colour)
+    def _typeset(self) -> typeset.TypesetFormula:
+        return typeset.TypesetFormula(self._latex, self.numbers)
 
 
 class BoundCard(QWidget):
