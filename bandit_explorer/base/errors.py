@@ -31,6 +31,11 @@ class BanditError(ValueError):
         sentence = self.problem if has_own_subject else f"{subject} {self.problem}"
         return sentence if sentence.endswith("?") else f"{sentence}."
 
+    def within(self, field: str = "", file: str = "") -> "BanditError":
+        """The same error, seen from further out: `mean` within `arms.2` is `arms.2.mean`."""
+        path = ".".join(part for part in (field, self.field) if part)
+        return BanditError(self.problem, path, file or self.file)
+
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.field, self.problem) if part)
 
@@ -41,8 +46,7 @@ def inside(field: str = "", file: str = "") -> Iterator[None]:
     try:
         yield
     except BanditError as error:
-        path = ".".join(part for part in (field, error.field) if part)
-        raise BanditError(error.problem, path, file or error.file) from None
+        raise error.within(field, file) from None
 
 
 def quoted(value: object) -> str:

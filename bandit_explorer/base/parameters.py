@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, MISSING, dataclass
 from itertools import islice
 from typing import Any, ClassVar, Self
 
-from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import as_typed, parse_means, parse_number
 
@@ -23,6 +23,16 @@ def listed(value: Any, wanted: str) -> Iterator[Any]:
             items: Iterator[Any] = iter(value)
             return items
     raise BanditError(f"must be {wanted}, not {quoted(value)}")
+
+
+def _as_python_number(value: object) -> float:
+    """Any real number, such as one of numpy's, as an int or a float."""
+    if type(value) is float or type(value) is int:  # The tests below are much slower.
+        return value
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        hint = " without quotes" if isinstance(value, str) else ""
+        raise BanditError(f"must be a number{hint}, not {quoted(value)}")
+    return int(value) if isinstance(value, numbers.Integral) else float(value)
 
 
 @dataclass(frozen=True)
@@ -71,10 +81,7 @@ class Number(Parameter):
     def clean(self, value: object) -> float | None:
         if value is None and (self.automatic or self.optional):
             return None
-        if isinstance(value, bool) or not isinstance(value, numbers.Real):
-            hint = " without quotes" if isinstance(value, str) else ""
-            raise BanditError(f"must be a number{hint}, not {quoted(value)}")
-        number: Any = int(value) if isinstance(value, numbers.Integral) else float(value)
+        number = _as_python_number(value)
         if not self.allows(number):
             raise BanditError(f"must be {self._range()}, not {quoted(number)}")
         if self.whole:
@@ -178,8 +185,10 @@ class Record:
 
     def __post_init__(self) -> None:
         for key, parameter in self.parameters().items():
-            with inside(key):
+            try:  # An `inside` block for each field would double the cost of a record.
                 object.__setattr__(self, key, parameter.clean(getattr(self, key)))
+            except BanditError as error:
+                raise error.within(key) from None
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
