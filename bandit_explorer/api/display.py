@@ -1,6 +1,7 @@
 """Starting Qt, with a plain message wherever it would abort or fail to import."""
 
 import atexit
+import builtins
 import ctypes
 import os
 import re
@@ -65,6 +66,21 @@ def drawing() -> Iterator[None]:
     with _QT_LOCK:
         application(needs_screen=False)
         yield
+
+
+@contextmanager
+def plain_imports() -> Iterator[None]:
+    """Import without PySide's hook during the block. Qt must have been loaded.
+
+    The hook serves `from __feature__ import ...`, which the app does not use. It reads the source
+    of each module that is imported, and so takes a fifth of the time that loading the window does.
+    """
+    with_hook = builtins.__import__
+    builtins.__import__ = getattr(builtins, "__orig_import__", with_hook)
+    try:
+        yield
+    finally:
+        builtins.__import__ = with_hook
 
 
 def on_qt_thread(work: Callable[[], T]) -> T:

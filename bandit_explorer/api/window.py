@@ -56,7 +56,8 @@ def open_window(document: Document, path: PathLike | None, *, stores_results: bo
     gc.disable()  # The window collects on its own timer, and loading Qt makes no garbage.
     try:
         display.application(needs_screen=True)
-        display.on_qt_thread(run)
+        with display.plain_imports():
+            display.on_qt_thread(run)
     finally:
         if was_collecting:
             gc.enable()
