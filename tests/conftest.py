@@ -1,7 +1,10 @@
+import ctypes
 import gc
 import os
+import platform
 import sys
 import tempfile
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -47,9 +50,24 @@ QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 # At Python's usual 700, collecting garbage takes a twentieth of the suite's time.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+# By itself, glibc gives each large block back to the system, and the next image or array then
+# costs a page fault for every 4 kB. These are two options of `mallopt`, and their values.
+M_TRIM_THRESHOLD = -1
+M_MMAP_THRESHOLD = -3
+FREE_BYTES_KEPT = 2**28
+LARGEST_BLOCK_KEPT = 2**25
+
+
+def keep_freed_memory():
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_TRIM_THRESHOLD, FREE_BYTES_KEPT)
+        mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_KEPT)
+
 
 def pytest_configure(config):
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    keep_freed_memory()
     # Many tests break an assumption on purpose. Those of the warning itself ask for it.
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
     is_worker = hasattr(config, "workerinput")
@@ -57,6 +75,15 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="bandit-results-")
         config.add_cleanup(folder.cleanup)
         os.environ["TEST_RESULTS_FOLDER"] = folder.name
+
+
+def pytest_sessionstart(session):
+    """Import as the window does. By now, pytest-qt has loaded Qt."""
+    from bandit_explorer.api.display import plain_imports
+
+    stack = ExitStack()
+    stack.enter_context(plain_imports())
+    session.config.add_cleanup(stack.close)
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +96,15 @@ def shared_class_host():
 
     with isolated():
         yield
+
+
+@pytest.fixture(scope="session")
+def warm_python():
+    """Runs a command line of Python in a new process, which has the package loaded already."""
+    from tests.support.warm_python import ColdPython, WarmPython
+
+    with closing(WarmPython() if sys.platform == "linux" else ColdPython()) as python:
+        yield python
 
 
 def pytest_collection_finish():

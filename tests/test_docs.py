@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -55,9 +53,10 @@ def test_the_example_lesson_opens(tmp_path):
     assert bandit_explorer.load(tmp_path / "a.toml", page=1).horizon == 200
 
 
-def test_the_python_example_runs(tmp_path):
+def test_the_python_example_runs(warm_python, tmp_path):
     script, _, _ = examples("python", "python")
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    done = warm_python.run("-c", script, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
     assert (tmp_path / "round-37.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -67,12 +66,13 @@ def test_the_example_of_features_and_contexts_runs(capsys):
     assert capsys.readouterr().out.startswith("[0.6, 1.0]\n")
 
 
-def test_the_executor_example_runs(tmp_path):
+def test_the_executor_example_runs(warm_python, tmp_path):
     _, _, script = examples("python", "python")
     (path := tmp_path / "cluster.py").write_text(script, encoding="utf-8")
-    printed = subprocess.check_output([sys.executable, path], text=True, timeout=120)
+    done = warm_python.run(path)
+    assert done.returncode == 0, done.stderr
     scenario = alone(bandit_explorer.Ucb1(), coins(0.5, 0.7), horizon=1000)
-    assert float(printed) == bandit_explorer.compare(scenario, 1000, workers=1)[0].regret_mean
+    assert float(done.stdout) == bandit_explorer.compare(scenario, 1000, workers=1)[0].regret_mean
 
 
 def test_every_public_name_is_documented():
@@ -194,7 +194,7 @@ def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, m
     assert "Win-stay, lose-shift 19" in " ".join(painted)
 
 
-def test_the_page_on_ones_own_policy_works_as_written(tmp_path, monkeypatch, capsys):
+def test_the_page_on_ones_own_policy_works_as_written(warm_python, tmp_path, monkeypatch, capsys):
     page = PAGES[DOCS / "your-own-policy.md"]
     (mine, script), (commands,), (scenario,) = (
         re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
@@ -206,5 +206,6 @@ def test_the_page_on_ones_own_policy_works_as_written(tmp_path, monkeypatch, cap
     Path("ucb1.toml").write_text(scenario, encoding="utf-8")
     assert [main(shlex.split(line)[1:]) for line in commands.splitlines()] == [0, 0]
     assert capsys.readouterr().out.splitlines()[-1] == "run,round,arm,allowed"
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120)
-    assert printed.splitlines()[1] == "[]"
+    done = warm_python.run("-c", script)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[1] == "[]"

@@ -1,12 +1,12 @@
 """Where Qt would abort, the user gets one line. Each case needs a process of its own."""
 
 import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
 from bandit_explorer.api.display import missing_library
+from tests.support.warm_python import ColdPython
 
 linux_only = pytest.mark.linux("a session without a screen")
 
@@ -14,18 +14,26 @@ OPEN_WINDOW = "from bandit_explorer.cli import main; raise SystemExit(main([]))"
 NOT_FOUND = "{}: cannot open shared object file: No such file or directory"
 
 
-def python(script, **variables):
+def without_a_screen(runner, script, **variables):
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     env = {key: value for key, value in os.environ.items() if key not in screens} | variables
-    command = [sys.executable, "-c", script]
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    return runner.run("-c", script, env=env)
 
 
-def refusal(prelude="", **variables):
-    result = python(f"{prelude}\n{OPEN_WINDOW}", **variables)
-    assert (result.returncode, result.stdout) == (2, ""), result.stderr
-    (line,) = result.stderr.splitlines()
-    return line
+@pytest.fixture
+def python(warm_python):
+    return partial(without_a_screen, warm_python)
+
+
+@pytest.fixture
+def refusal(python):
+    def line_of(prelude="", **variables):
+        result = python(f"{prelude}\n{OPEN_WINDOW}", **variables)
+        assert (result.returncode, result.stdout) == (2, ""), result.stderr
+        (line,) = result.stderr.splitlines()
+        return line
+
+    return line_of
 
 
 @pytest.fixture
@@ -36,12 +44,12 @@ def dead(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "xcb"}])
-def test_no_display(variables):
+def test_no_display(refusal, variables):
     assert "there is no display" in refusal(**variables)
 
 
 @linux_only
-def test_a_dead_display(dead):
+def test_a_dead_display(refusal, dead):
     assert "the display dead cannot be opened" in refusal(DISPLAY=dead["DISPLAY"])
 
 
@@ -54,7 +62,7 @@ def test_a_dead_display(dead):
     ],
 )
 def test_a_library_that_the_screens_plugin_lacks(
-    dead, tmp_path, variable, plugin, library, package
+    refusal, dead, tmp_path, variable, plugin, library, package
 ):
     prelude = f"""
 import ctypes
@@ -70,13 +78,15 @@ ctypes.CDLL = load
     assert line.endswith(f"apt-get install {package}")
 
 
-def test_a_library_that_qt_itself_lacks(tmp_path):
+def test_a_library_that_qt_itself_lacks(refusal, tmp_path):
     (tmp_path / "PySide6.py").write_text(f"raise ImportError({NOT_FOUND.format('libEGL.so.1')!r})")
-    assert refusal(PYTHONPATH=str(tmp_path)).endswith("apt-get install libegl1")
+    assert refusal(f"import sys; sys.path.insert(0, {str(tmp_path)!r})").endswith(
+        "apt-get install libegl1"
+    )
 
 
 @linux_only
-def test_drawing_needs_no_screen(dead):
+def test_drawing_needs_no_screen(python, dead):
     script = "from bandit_explorer.api.display import application as f; a = f(needs_screen=False)"
     result = python(f"{script}; print(a.platformName())", DISPLAY=dead["DISPLAY"])
     assert (result.returncode, result.stdout, result.stderr) == (0, "offscreen\n", "")
@@ -108,7 +118,7 @@ def test_any_other_loading_error_is_passed_on():
 
 
 def test_threads_may_draw_the_first_figures_and_the_program_ends_cleanly():
-    result = python("""
+    script = """
 from concurrent.futures import ThreadPoolExecutor
 import bandit_explorer as be
 
@@ -118,11 +128,12 @@ def draw(round):
 with ThreadPoolExecutor(4) as threads:
     drawn = list(threads.map(draw, [5, 6, 7, 8]))
 print(drawn == [draw(round) for round in (5, 6, 7, 8)], len(set(drawn)))
-""")
+"""
+    result = without_a_screen(ColdPython(), script)  # The threads also load the package.
     assert (result.returncode, result.stdout, result.stderr) == (0, "True 4\n", "")
 
 
-def test_a_window_opens_on_qts_thread_after_another_thread_has_drawn(tmp_path):
+def test_a_window_opens_on_qts_thread_after_another_thread_has_drawn(python, tmp_path):
     script = """
 import threading
 import bandit_explorer as be
@@ -144,7 +155,7 @@ be.show()
     assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr
 
 
-def test_the_application_that_is_started_hears_of_files_from_finder():
+def test_the_application_that_is_started_hears_of_files_from_finder(warm_python):
     script = (
         "from bandit_explorer.api.display import application\n"
         "app = application(needs_screen=False)\n"
@@ -152,4 +163,5 @@ def test_the_application_that_is_started_hears_of_files_from_finder():
         "app.file_wanted.connect(lambda path: print(path.name))\n"
         "app.sendEvent(app, QFileOpenEvent('coins.toml'))\n"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "coins.toml\n"
+    result = warm_python.run("-c", script)
+    assert (result.returncode, result.stdout) == (0, "coins.toml\n")

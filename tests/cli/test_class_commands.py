@@ -2,7 +2,7 @@
 
 import csv
 import subprocess
-import sys
+from functools import partial
 
 import pytest
 
@@ -25,13 +25,8 @@ MANY = ["compare", "--runs", "6", "--workers", "2"]
 
 
 @pytest.fixture
-def python(tmp_path):
-    def run(*words):
-        return subprocess.run(
-            [sys.executable, *words], cwd=tmp_path, capture_output=True, text=True, timeout=120
-        )
-
-    return run
+def python(warm_python, tmp_path):
+    return partial(warm_python.run, cwd=tmp_path)
 
 
 @pytest.fixture

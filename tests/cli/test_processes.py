@@ -6,7 +6,6 @@ import os
 import re
 import select
 import signal
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +15,7 @@ import pytest
 
 import bandit_explorer as be
 from tests.support.samples import alone, coins
+from tests.support.warm_python import ColdPython
 
 pytestmark = pytest.mark.linux("/proc")
 
@@ -71,7 +71,7 @@ def treats_ctrl_c(pid, ways):
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(warm_python, tmp_path):
     """Starts Python in a session of its own, and ends whatever is left of that afterwards."""
     be.save(ENDLESS, tmp_path / "endless.toml")
     with contextlib.ExitStack() as cleanup:
@@ -81,14 +81,18 @@ def start(tmp_path):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
 
-        def started(*words, stderr=subprocess.PIPE):
-            # A shell's background job ignores Ctrl-C, and its children would inherit that.
-            previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-            cleanup.callback(signal.signal, signal.SIGINT, previous)
-            pipes = {"stdout": subprocess.PIPE, "stderr": stderr, "text": True}
-            leader = subprocess.Popen(
-                [sys.executable, *words], cwd=tmp_path, start_new_session=True, **pipes
-            )
+        def pipe():
+            reader, writer = os.pipe()
+            return cleanup.enter_context(os.fdopen(reader)), writer
+
+        def started(*words, terminal=None):
+            stdout, out = pipe()
+            stderr, err = pipe()
+            leader = warm_python.start(*words, cwd=tmp_path, stdout=out, stderr=terminal or err)
+            os.close(out)
+            os.close(err)
+            leader.stdout = stdout
+            leader.stderr = stderr
             cleanup.enter_context(leader)
             cleanup.callback(end, leader)
             return leader
@@ -98,9 +102,20 @@ def start(tmp_path):
 
 def outcome(leader):
     """Its status, output and errors, once nothing that it started is left."""
-    out, err = leader.communicate(timeout=PATIENCE_S)
+    status = leader.wait(PATIENCE_S)
     wait_until(lambda: not processes_in_session(leader))
-    return leader.returncode, out, err
+    return status, leader.stdout.read(), leader.stderr.read()
+
+
+def outcome_from_cold(*words, folder=None):
+    """The same, for a Python that has imported nothing yet, and that starts no process."""
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        done = ColdPython().run(*words, cwd=folder)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    return done.returncode, done.stdout, done.stderr
 
 
 def test_a_small_job_starts_no_process(start):
@@ -186,7 +201,7 @@ def test_a_terminal_gets_a_progress_bar(start):
 
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    leader, shown = start(*COMPARE, stderr=terminal), bytearray()
+    leader, shown = start(*COMPARE, terminal=terminal), bytearray()
 
     def has_a_bar():
         if select.select([screen], [], [], 0)[0]:
@@ -196,7 +211,7 @@ def test_a_terminal_gets_a_progress_bar(start):
     try:
         wait_until(has_a_bar)
         os.killpg(leader.pid, signal.SIGINT)
-        assert outcome(leader) == (130, "", None)
+        assert outcome(leader) == (130, "", "")
     finally:
         os.close(screen)
         os.close(terminal)
@@ -276,7 +291,7 @@ def test_a_process_that_cannot_start_blames_neither_memory_nor_a_class(start, tm
 
 
 @pytest.mark.parametrize("entry", ["main", "main_without_console"])
-def test_a_frozen_apps_child_is_diverted_before_any_argument_is_read(start, entry):
+def test_a_frozen_apps_child_is_diverted_before_any_argument_is_read(entry):
     script = f"""
 import multiprocessing, sys
 from bandit_explorer.cli import {entry}
@@ -284,7 +299,7 @@ from bandit_explorer.cli import {entry}
 multiprocessing.freeze_support = lambda: sys.exit(7)  # PyInstaller replaces it too
 {entry}()
 """
-    assert outcome(start("-c", script, "--multiprocessing-fork")) == (7, "", "")
+    assert outcome_from_cold("-c", script, "--multiprocessing-fork") == (7, "", "")
 
 
 # Ctrl-C comes as this module is imported, in a place where its exception would be lost or changed.
@@ -311,9 +326,10 @@ sys.meta_path.insert(0, Finder)
         ("PySide6", ["export", "endless.toml", "-o", "a.png", "--view", "histogram"], 130),
     ],
 )
-def test_ctrl_c_during_an_import_ends_it_quietly(start, module, words, status):
+def test_ctrl_c_during_an_import_ends_it_quietly(tmp_path, module, words, status):
+    be.save(ENDLESS, tmp_path / "endless.toml")
     script = INTERRUPTED_IMPORT.format(module) + MAIN
-    assert outcome(start("-c", script, *words)) == (status, "", "")
+    assert outcome_from_cold("-c", script, *words, folder=tmp_path) == (status, "", "")
 
 
 @pytest.mark.parametrize(
