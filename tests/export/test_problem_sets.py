@@ -204,6 +204,14 @@ def test_a_scenario_with_few_exercises_says_how_many_it_has(tmp_path):
     assert len(be.exercises(scenario, tmp_path / "sheet.tex", variants=most)) == most
 
 
+def test_runs_stay_short_while_they_give_enough_exercises(monkeypatch):
+    # Once LinUCB has settled on the circle, nearly all of its rounds are near ties.
+    monkeypatch.setattr(variants, "_STAGES", ((6, 12), (6, 12), (6, 384)))
+    exercises = variants.choose(be.load("circle"), 0, 30)
+    assert len(exercises) == 30
+    assert max(each.round for each in exercises) <= 12 * 12
+
+
 def test_a_typed_index_without_a_bonus_is_refused(tmp_path):
     with pytest.raises(be.BanditError, match="no exercise would turn on a bonus"):
         be.exercises(alone(be.Index("mean + 1"), BELLS, 6), tmp_path / "sheet.tex", variants=2)

@@ -32,6 +32,8 @@ _MOST_SHARE_OF_ONE_ANSWER = 0.75
 # The search goes in stages. Each plays so many new runs, for so many rounds an arm.
 _STAGES = ((6, 12), (12, 12), (24, 12), (24, 24), (24, 24), (24, 48), (24, 96), (24, 384))
 _STAGES_FOR_EVENNESS = 2  # So many more are spent on a set that is not quite even.
+# A stage is played again if, at its rate, so many more of it would complete the set.
+_FEW_REPEATS = 4
 _FEW_ARMS = 4
 _MOST_ROUNDS_PLAYED = 2000
 _ROUNDS_TRIED_PER_RUN = 20
@@ -89,15 +91,24 @@ def choose(
     generator = np.random.default_rng(scenario.seed)
     found: dict[tuple[object, ...], Exercise] = {}
     run_numbers = itertools.count(1)
-    for stage in range(len(_STAGES)):
+    chosen: list[Exercise] = []
+    stage = 0
+    while stage < len(_STAGES):
         for exercise in _tried_in(stage, run_numbers, alone, view, generator):
             progress((stage + 0.5) / len(_STAGES))
             if exercise.is_clear_cut and not _is_obvious(exercise):
                 found.setdefault(_printed_numbers(exercise), exercise)
+        earlier_count = len(chosen)
         chosen = _varied(list(found.values()), count, generator)
         is_complete = len(chosen) == count and not _is_one_sided(chosen)
         if is_complete and (stage >= _STAGES_FOR_EVENNESS or _is_even(chosen)):
             return _shuffled(chosen, generator)
+        # Longer runs cost more, and a policy that has settled is near a tie in most of its rounds.
+        gained = len(chosen) - earlier_count
+        lacking = count - len(chosen)
+        is_worth_repeating = 0 < lacking <= _FEW_REPEATS * gained
+        if not is_worth_repeating:
+            stage += 1
     raise BanditError(_shortage(list(found.values()), count, label))
 
 
