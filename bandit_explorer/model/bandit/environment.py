@@ -229,20 +229,9 @@ class Environment:
     @cached_property
     def largest_gap(self) -> float:
         """The most by which one arm's mean can lie below another's, in any context."""
-        context = self.context
-        if context is None:
+        if self.context is None:
             return float(self.gaps.max())
-        if context.row_count:
-            means = np.array([context_means.means_by_row(context, arm).array for arm in self.arms])
-            return float(np.ptp(means, axis=0).max())
-        # The difference of two arms is linear, so it is largest where each coordinate is at an end.
-        lows, highs = context.coordinate_limits(RAREST_DRAW)
-        largest = 0.0
-        for own_weights in self.true_weights:
-            differences = own_weights - self.true_weights
-            leads = np.maximum(differences * lows, differences * highs).sum(axis=1)
-            largest = max(largest, float(leads.max()))
-        return largest
+        return context_means.largest_gap(self.context, self.arms, RAREST_DRAW)
 
     @cached_property
     def positive_gaps(self) -> Floats:

@@ -134,6 +134,13 @@ def test_with_a_context_the_bound_is_vacuous_above_the_largest_gap_in_every_roun
     assert not bound_of(long, be.LinUcb()).vacuous
 
 
+def test_the_largest_gap_counts_an_arm_whose_mean_no_weights_could_give():
+    arms = [be.Gaussian(weights=[1]), be.Gaussian(5)]
+    scenario = with_context(be.Context(draw=["uniform(-1, 1)"]), arms)
+    # At the left end, the first arm has a mean of −1.
+    assert bound_of(scenario, be.LinUcb()).ceiling == pytest.approx(6 * scenario.horizon)
+
+
 UNBOUNDED = with_context(be.Context(draw=["normal(1, 2)"]), [be.Gaussian(weights=[1])] * 2)
 
 

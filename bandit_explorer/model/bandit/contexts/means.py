@@ -88,3 +88,26 @@ def mean_limits(context: Context, arm: Arm, rarity: float) -> tuple[float, float
     matters = weights != 0  # A weight of 0 must not meet an infinite limit.
     ends = np.array(context.coordinate_limits(rarity))[:, matters] * weights[matters]
     return float(ends.min(axis=0).sum()), float(ends.max(axis=0).sum())
+
+
+def largest_gap(context: Context, arms: Sequence[Arm], rarity: float) -> float:
+    """The most by which two arms' means differ, but in contexts that are rarer than `rarity`."""
+    if not context.draw:
+        means = np.array([means_by_row(context, arm).array for arm in arms])
+        return float(np.ptp(means, axis=0).max())
+    # Here a mean is a constant plus weights · the context, and each arm has only one of the two.
+    constants = np.zeros(len(arms))
+    weights = np.zeros((len(arms), context.dimension))
+    for position, arm in enumerate(arms):
+        if arm.weights:
+            weights[position] = arm.weights
+        else:
+            constants[position] = arm.mean
+    # The difference of two arms is linear, so it is largest where each coordinate is at an end.
+    lows, highs = context.coordinate_limits(rarity)
+    largest = 0.0
+    for own_constant, own_weights in zip(constants, weights, strict=True):
+        differences = own_weights - weights
+        leads = np.maximum(differences * lows, differences * highs).sum(axis=1)
+        largest = max(largest, float((own_constant - constants + leads).max()))
+    return largest
