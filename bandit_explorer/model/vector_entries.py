@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arm_base import VECTOR_KEYS
@@ -119,9 +117,7 @@ def _of_the_rows(scenario: Scenario, context: Context, row: int, column: int) ->
         return None
 
     def with_value(value: float) -> Scenario:
-        rows = np.array(table)
-        rows[row, column] = value
-        return _with_context(scenario, context, rows=rows)
+        return _with_context(scenario, context, rows=table.with_entry((row, column), value))
 
     title = f"{context.name_of(column)} of {context.label_of(row)}"
     return _entry(title, table[row][column], with_value)

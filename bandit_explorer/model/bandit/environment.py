@@ -117,7 +117,7 @@ class Environment:
     def largest_feature_norm(self) -> float:
         """The length of the longest features or context; infinite if there is no limit."""
         if self.context:
-            return self.context.largest_norm
+            return self.context.largest_norm()
         return float(np.linalg.norm(self.arm_features, axis=1).max())
 
     @property

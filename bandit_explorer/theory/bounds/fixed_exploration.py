@@ -20,12 +20,6 @@ def _exploring_rounds(policy: ExploreThenCommit, environment: Environment, t: Fl
     return np.minimum(_pulls(policy, environment) * environment.arm_count, t)
 
 
-def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
-    exploring = _exploring_rounds(policy, environment, t)
-    committed_gap = np.sqrt(2 * policy.log_term(environment) / _pulls(policy, environment))
-    return np.asarray(exploring + (t - exploring) * committed_gap)
-
-
 def _etc_quantities(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Quantities:
     exploring = _exploring_rounds(policy, environment, t)
     return {
@@ -34,6 +28,12 @@ def _etc_quantities(policy: ExploreThenCommit, environment: Environment, t: Floa
         "l": policy.log_term(environment),
         "n": _pulls(policy, environment),
     }
+
+
+def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
+    terms = _etc_quantities(policy, environment, t)
+    committed_gap = np.sqrt(2 * terms["l"] / terms["n"])
+    return np.asarray(terms["exploring"] + terms["committed"] * committed_gap)
 
 
 def _committed_cost(policy: ExploreThenCommit, environment: Environment) -> float:

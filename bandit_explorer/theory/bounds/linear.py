@@ -18,8 +18,8 @@ from bandit_explorer.theory.bounds.contract import Bound, Kind, Quantities, allo
 
 def _longest_vector(environment: Environment) -> float:
     """M. An unbounded context has the longest that a run can draw, so that a line can be drawn."""
-    if environment.context and math.isinf(environment.largest_feature_norm):
-        return math.hypot(*np.abs(environment.context.coordinate_limits(RAREST_DRAW)).max(axis=0))
+    if environment.context:
+        return environment.context.largest_norm(RAREST_DRAW)
     return environment.largest_feature_norm
 
 

@@ -234,13 +234,16 @@ class Context(Record):
         (constant,) = np.nonzero((lows == highs) & (lows != 0))
         return int(constant[0]) if len(constant) else None
 
+    def largest_norm(self, rarity: float = 0) -> float:
+        """The length of the longest vector that can arrive, within the `coordinate_limits`."""
+        if self.draw:
+            return math.hypot(*np.abs(self.coordinate_limits(rarity)).max(axis=0))
+        return self._largest_norm_of_rows
+
     @cached_property
-    def largest_norm(self) -> float:
-        """The length of the longest vector that can arrive; infinite if there is no limit."""
+    def _largest_norm_of_rows(self) -> float:
         if self.table:
             return float(np.linalg.norm(self.table.array, axis=1).max())
-        if self.draw:
-            return math.hypot(*np.abs(self.coordinate_limits()).max(axis=0))
         return 1.0
 
 
