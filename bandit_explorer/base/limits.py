@@ -22,6 +22,7 @@ MAX_SUBMISSION_BYTES = 2**30  # of memory, while one is graded
 MAX_SEED = 2**63 - 1  # the largest integer that TOML promises to hold
 MAX_MAGNITUDE = 10**9  # of a reward or a scale; keeps every sum and square finite
 MAX_TEXT = 200  # characters of a name, a title or f(t)
+MAX_PATH = 4096  # characters of a path in a file
 MAX_MACROS = 20_000  # characters of a lesson's LaTeX definitions
 MAX_PROSE = 2000  # characters of a caption, a question, an answer or notes
 MAX_PAGES = 500

@@ -42,6 +42,19 @@ def read_text(path: PathLike) -> str:
         raise BanditError(problem, file=os.fspath(path)) from None
 
 
+def in_real_folder(path: PathLike) -> Path:
+    """The absolute path with the links of its folders followed. A link at its end stays a link."""
+    return Path(os.path.realpath(Path(path).parent), Path(path).name)
+
+
+def written_from(folder: Path | None, path: str) -> str:
+    """A path as a file in `folder` names it: relative if it can be, and with / on every system."""
+    if folder is not None:
+        with contextlib.suppress(ValueError):  # On Windows, none leads to another drive.
+            path = os.path.relpath(path, os.path.realpath(folder))
+    return Path(path).as_posix()
+
+
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Write the whole of `data` to `path`, or else leave the old file untouched."""
     with _drafting(path) as draft:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.limits import MAX_MACROS, MAX_PAGES, MAX_PROSE
+from bandit_explorer.base.limits import MAX_MACROS, MAX_PAGES, MAX_PATH, MAX_PROSE
 from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.lessons.beat_base import Beat
 from bandit_explorer.lessons.beat_kinds import NextLine, RevealAnswer, RevealMeans
@@ -38,7 +38,6 @@ LAYOUTS = {
 PLOT_LAYOUTS = ("plot", "wide")
 FILE_KEYS = ("image", "pdf")  # These fields of a page hold the path of a file that it shows.
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
-_LONGEST_PATH = 4096
 _MATHS = "Maths goes between dollar signs, in LaTeX."
 _MACROS = r"LaTeX definitions for every page, such as \newcommand{\E}{\mathbb{E}}."
 _CREDIT = "Shown under a page's words, where they stand at the side."
@@ -66,7 +65,7 @@ class _File(Text):
     """The parameter for the path of a file, which must have one of some suffixes."""
 
     suffixes: tuple[str, ...]
-    longest: int = _LONGEST_PATH
+    longest: int = MAX_PATH
 
     def clean(self, value: object) -> str:
         path = super().clean(value)

@@ -4,13 +4,13 @@ import dataclasses
 import itertools
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_PAGES
 from bandit_explorer.base.parameters import Record
+from bandit_explorer.base.storage import written_from
 from bandit_explorer.io.documents import scenario_file
 from bandit_explorer.io.documents.format_version import Section, dumps
 from bandit_explorer.io.documents.scenario_file import check_keys, check_known, lowercase_keys
@@ -79,13 +79,6 @@ def _read_path(key: str, value: object, folder: Path) -> str:
     return os.path.normpath(Path(os.path.realpath(folder), path)) if path else ""
 
 
-def _written_path(path: str, folder: Path | None) -> str:
-    if folder is not None:
-        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-            path = os.path.relpath(path, os.path.realpath(folder))
-    return Path(path).as_posix()
-
-
 def _usual_layout(page: Table) -> str:
     """The layout of a page that states none. A slide has no plot, nor has a lone picture."""
     if page.get("pdf") or (page.get("image") and "scenario" not in page):
@@ -147,7 +140,7 @@ def to_toml(lesson: Lesson, folder: Path | None = None) -> str:
     for scenario, name in names.items():
         sections += scenario_file.sections(scenario, f"scenarios.{name}", folder)
     for deck in lesson.decks:
-        pdf = _written_path(deck.pdf, folder)
+        pdf = written_from(folder, deck.pdf)
         slides = [str(mark) for mark in deck.slides]
         sections.append(("[[decks]]", {"pdf": pdf, "digest": deck.digest, "slides": slides}))
     return dumps(sections)
@@ -159,7 +152,7 @@ def _page_table(page: Page, name_of: Callable[[Scenario], str], folder: Path | N
         table["beats"] = [str(beat) for beat in page.beats]
     for key in FILE_KEYS:
         if key in table:
-            table[key] = _written_path(table[key], folder)
+            table[key] = written_from(folder, table[key])
     if page.figure is not None:
         table = {"scenario": name_of(page.figure.scenario), **table, **scene_table(page.figure)}
         if page.figure.view.ghost:

@@ -2,15 +2,15 @@
 
 import dataclasses
 import math
-import os
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.limits import MAX_PATH
 from bandit_explorer.base.parameters import Choice, Part, Record, Text
+from bandit_explorer.base.storage import written_from
 from bandit_explorer.io.documents.format_version import Section, check_version, dumps
 from bandit_explorer.io.toml import long_lists
 from bandit_explorer.model.bandit.arm_base import Arm
@@ -27,7 +27,6 @@ AnyPart = TypeVar("AnyPart", bound=Part)
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
 _CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
-_LONGEST_PATH = 4096
 _SAME_MEAN = 1e-9
 # A new file leaves out these keys of a scenario or of its parts when they have these values.
 _UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0, "order": RANDOM}
@@ -195,13 +194,9 @@ def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
             f"The class {policy.class_name} has no file of its own, so it cannot be saved; "
             "put it in a module, and import it from there"
         )
-    file = policy.file
-    if folder is not None:
-        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-            file = os.path.relpath(file, os.path.realpath(folder))
     values = {
         "name": policy.name,
-        "file": Path(file).as_posix(),
+        "file": written_from(folder, policy.file),
         "class": policy.class_name,
         "arguments": dict(policy.arguments),
         "setup": policy.setup,
@@ -251,7 +246,7 @@ def _read_parts(
 def _read_class_policy(values: dict[str, Any], folder: Path) -> PythonPolicy:
     check_known(values, _CLASS_KEYS, Scenario.parameters())
     with inside("file"):
-        if not Text("", "", _LONGEST_PATH).clean(values.get("file", "")):
+        if not Text("", "", MAX_PATH).clean(values.get("file", "")):
             raise BanditError('is missing; add the line: file = "..."')
     file = folder / values.pop("file").replace("\\", "/")
     class_name = values.pop("class", "")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.storage import explaining, write_atomically
+from bandit_explorer.base.storage import explaining, in_real_folder, write_atomically
 from bandit_explorer.io.documents import document_file, document_scenarios
 from bandit_explorer.io.pictures import store
 from bandit_explorer.io.pictures.lesson_pictures import relocated
@@ -24,7 +24,7 @@ def gather(lesson: Lesson, wanted: Path, like: str | None = None) -> Path:
     returned, is named after `wanted`. It keeps the comments and the layout of the text `like`.
     If anything is missing, no folder is left.
     """
-    wanted = Path(os.path.realpath(wanted.parent), wanted.name)
+    wanted = in_real_folder(wanted)
     folder = next(path for path in _numbered(wanted, suffix="") if not os.path.lexists(path))
     with explaining(folder):
         folder.mkdir()
@@ -47,7 +47,7 @@ def with_copies_in(folder: Path, lesson: Lesson, files: Iterable[str]) -> Lesson
     for file in files:
         with inside(file=file):
             data = store.source_at(file).data
-        wanted = Path(os.path.realpath(folder), Path(file).name)
+        wanted = in_real_folder(folder / Path(file).name)
         with explaining(wanted):
             copy = next(path for path in _numbered(wanted, wanted.suffix) if _may_hold(path, data))
         write_atomically(copy, data)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.storage import PathLike
+from bandit_explorer.base.storage import PathLike, in_real_folder
 from bandit_explorer.io.pictures import store
 from bandit_explorer.lessons.decks import Deck
 from bandit_explorer.lessons.following import followed
@@ -17,7 +17,7 @@ from bandit_explorer.lessons.lesson import Lesson, Page
 
 def checked_path(path: PathLike) -> str:
     """The absolute path of a PDF or a picture, which is read now. It raises if that fails."""
-    file = os.fspath(Path(os.path.realpath(Path(path).parent), Path(path).name))
+    file = os.fspath(in_real_folder(path))
     store.refresh(file)
     with inside(file=os.fspath(path)):
         store.source_at(file)
@@ -47,7 +47,7 @@ def with_files_read(lesson: Lesson, folder: Path) -> Lesson:
     name_counts = Counter(Path(file).name for file in lesson.files)
     found = {}
     for file in lesson.files:
-        beside = os.fspath(Path(os.path.realpath(folder), Path(file).name))
+        beside = os.fspath(in_real_folder(folder / Path(file).name))
         has_own_name = name_counts[Path(file).name] == 1
         if has_own_name and not os.path.lexists(file) and os.path.lexists(beside):
             found[file] = beside
