@@ -320,6 +320,7 @@ def test_which_bounds_apply(policy, arms, expected):
         ),
         ("minimax", Ucb1(), coins(0, 1), "sd 1"),
         ("etc", ExploreThenCommit(25), gaussians(0, 1), "[0, 1]"),
+        ("etc", ExploreThenCommit("1/gap"), [Bernoulli(mean_from="beta(1, 1)")] * 2, "each run"),
         ("exp3", Exp3(), gaussians(0, 1), "[0, 1]"),
         ("exp3", Exp3(0), coins(0, 1), "η > 0"),
         ("exp3", Exp3(), [Bernoulli(0), Bernoulli(1, changes=[(9, 0)])], "best fixed arm"),

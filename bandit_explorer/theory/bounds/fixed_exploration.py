@@ -36,6 +36,12 @@ def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floa
     return np.asarray(terms["exploring"] + terms["committed"] * committed_gap)
 
 
+def _why_not_etc(policy: ExploreThenCommit, environment: Environment) -> str:
+    if policy.privilege and environment.varies_by_run:
+        return "depends on n, which each run tunes to the gap that it draws"
+    return range_warning(environment)
+
+
 def _committed_cost(policy: ExploreThenCommit, environment: Environment) -> float:
     """The most that a round costs on average after the commitment: Σ Δ exp(−nΔ²/4σ²)."""
     sigma = environment.scale
@@ -102,7 +108,7 @@ BOUNDS = (
         quantities=_etc_quantities,
         policy=ExploreThenCommit,
         value=_etc,
-        why_not=lambda policy, environment: range_warning(environment),
+        why_not=_why_not_etc,
         horizon_only=True,
         uses_gaps=False,
         headline=True,
