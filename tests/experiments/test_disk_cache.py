@@ -3,6 +3,7 @@
 import errno
 import os
 import pickle
+import random
 import shutil
 import stat
 import sys
@@ -35,6 +36,7 @@ from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.experiments.stored.entries import Entries
 from bandit_explorer.simulation import state_checkpoints
 from bandit_explorer.simulation.run import play
+from tests.support.fuzzing import EFFORT, with_other_word, wounded
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
 PATIENCE_S = 60
@@ -347,6 +349,24 @@ def test_an_entry_with_a_right_checksum_and_no_result_in_it_is_a_miss(tmp_path, 
     Entries(tmp_path).write(disk.key(SPEC), data)
     assert disk.load(SPEC) is None
     assert list(tmp_path.iterdir()) == []
+
+
+def test_fuzz_damaged_bytes_are_a_result_or_a_value_error():
+    whole = encoding.encode(computed(SPEC)[SPEC])
+    outline, _, arrays = whole.partition(b"\n")
+    words = b"-1 0 1e999 99999999999999999999 null true [] {} [[1]] O V i1 f16 array scalar".split()
+    words += b"floats tuple mapping member record".split()
+    chance = random.Random(0)
+    outcomes = set()
+    for _ in range(100 * EFFORT):
+        reworded = with_other_word(outline, chance, words) + b"\n" + arrays
+        for data in (reworded, wounded(outline, chance, words) + b"\n" + arrays):
+            try:
+                encoding.decode(data)
+                outcomes.add("read")
+            except ValueError:
+                outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
 
 
 def test_odd_numbers_and_layouts_survive():

@@ -18,8 +18,10 @@ from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_
 from bandit_explorer.io import library
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.lessons.page_keys import SCENE_KEYS
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.view.leaderboard import Entry
 from tests.support.fuzzing import seeded
 from tests.support.samples import DATA
 
@@ -33,6 +35,7 @@ SAMPLES = [
     "empirical-and-drift.toml",
 ]
 LINEAR_SAMPLES = ["features.toml", "drawn-contexts.toml", "rows-of-contexts.toml"]
+PAGE_SAMPLES = ["leaderboard-lesson.toml", "linear-lesson.toml", "slides-lesson.toml"]
 KEYS = [
     *Page.parameters(),
     *Sweep.parameters(),
@@ -49,7 +52,8 @@ KEYS += ["gamma", "implicit", "first_pulls", "pulls", "violins"]
 KEYS += ["mean_from", "file", "class", "choose", "update"]
 KEYS += ["changes", "round", "drift", "values", "counts", "window", "discount", "regret"]
 KEYS += ["theta", "features", "weights", "means", "context", "draw", "names", "rows", "labels"]
-KEYS += ["order", "per_context", "ridge", "alpha", "norm"]
+KEYS += ["order", "per_context", "ridge", "alpha", "norm", "standardised"]
+PAGE_KEYS = [*Page.parameters(), *Lesson.parameters(), *SCENE_KEYS, *Entry.parameters()]
 WORDS = [
     *("shuffled", "as-given", "theta.1", "arms.1.weights.2", "context.rows.1.1"),
     *CHARTS,
@@ -90,6 +94,12 @@ CHANGES = st.lists(
     min_size=1,
     max_size=2,
 )
+PAGE_VALUES = VALUES | st.integers(0, 3) | st.sampled_from(["b.pdf", "b.png", "dose", "context"])
+PAGE_CHANGES = st.lists(
+    st.tuples(st.integers(0, 999), st.none() | st.sampled_from(PAGE_KEYS), st.none() | PAGE_VALUES),
+    min_size=1,
+    max_size=2,
+)
 WOUNDS = st.lists(
     st.tuples(st.integers(0, 2500), st.integers(0, 12), st.binary(max_size=6)),
     min_size=1,
@@ -105,7 +115,7 @@ def clean(qapp, tmp_path_factory):
     document_file.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     document_file.write(Lesson(pages=pages), folder / "lesson.toml")
-    for name in SAMPLES + LINEAR_SAMPLES:
+    for name in SAMPLES + LINEAR_SAMPLES + PAGE_SAMPLES:
         shutil.copy(DATA / name, folder)
     (folder / "mine.py").write_text("raise RuntimeError")  # nothing here allows it to run
     return folder
@@ -145,7 +155,8 @@ WORKING = set()  # Different damage often gives the same document, which is then
 def open_and_draw(path):
     """What is accepted must also work."""
     try:
-        read, scenario = library.read(path), load(path)
+        read = library.read(path)
+        scenario = read.pages[0].scenario if isinstance(read, Lesson) else load(path)
     except BanditError:
         return
     if repr(read) not in WORKING:
@@ -216,6 +227,15 @@ def test_wrong_values(clean, name, changes):
 @seeded(60)
 @given(changes=CHANGES)
 def test_wrong_features_and_contexts(clean, name, changes):
+    (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
+    open_and_draw(path)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", PAGE_SAMPLES)
+@seeded(30)
+@given(changes=PAGE_CHANGES)
+def test_wrong_leaderboards_slides_and_views(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
     open_and_draw(path)
 

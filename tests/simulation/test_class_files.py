@@ -1,7 +1,6 @@
 """Notebooks, scripts with experiments of their own, and folders: each gives its class."""
 
 import json
-import os
 import random
 import re
 
@@ -9,6 +8,7 @@ import pytest
 
 import bandit_explorer as be
 from tests.support.classes import policy_in
+from tests.support.fuzzing import EFFORT
 from tests.support.samples import coins, trace_of
 
 pytestmark = pytest.mark.usefixtures("shared_class_host")
@@ -109,7 +109,7 @@ def test_fuzz_a_damaged_notebook_is_read_or_refused(tmp_path):
     ]
     values = [None, 1, [], {}, [1], "code", [[]], {"a": 1}]
     outcomes = set()
-    for _ in range(60 * int(os.environ.get("FUZZ", "1"))):
+    for _ in range(60 * EFFORT):
         damaged = list(cells)
         which = generator.randrange(len(cells))
         cut = generator.randrange(len(cells[which]))
