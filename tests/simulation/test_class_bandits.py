@@ -37,6 +37,11 @@ def handed(method, given="env", count="env.k"):
     return HANDED.format(method=method, given=given, count=count)
 
 
+IN_PARTS = "def step(self): was_best, r = self.env.pull(self.arm); self.update(self.arm, r)"
+CHECKS_ITS_TYPE = "class Coins: pass" + handed(STEP).replace(
+    "self.env = env", "assert isinstance(env, Coins); self.env = env"
+)
+HANDED_LATER = handed(STEP).replace("__init__", "set_bandit")
 ARMS_TWICE = handed(STEP, count="len(range(self.arms))").replace(
     "self.env = env", "self.env, self.arms = env, len(env.arms)"
 )
@@ -89,6 +94,10 @@ def played(folder, text, **settings):
             handed(RUN.replace("self, ", "self, env, ").replace("self.env", "env"), "k", "k"),
             "The parameter env gets a stand-in bandit",
         ),
+        (handed(STEP.replace("pull", "sendAction"), count="env.A"), "step() chooses"),
+        (handed(IN_PARTS), "It gets made-up numbers for its bandit's was_best."),
+        (CHECKS_ITS_TYPE, "step() chooses"),
+        (HANDED_LATER, "set_bandit() sets it up, step() chooses"),
         (
             handed(f"{STEP}; self.regret = max(self.env.means) - self.env.means[self.arm]"),
             "It gets made-up numbers for its bandit's means.",
@@ -109,6 +118,9 @@ def test_it_plays_as_the_same_rule_does_in_the_usual_form(tmp_path, text, said):
         ("def step(self): self.update(0, self.env.pull(self.env.best_arm))", "bandit's best_arm"),
         ("def choose(self): return self.env.probs.argmax()", "no policy may know the true means"),
         ("def choose(self): return int(max(self.env.means) > 0.5)", "depend on its bandit's means"),
+        (f"{IN_PARTS}; self.arm = was_best", "depend on its bandit's was_best"),
+        (IN_PARTS.replace(" r", " x"), "It takes was_best, x from pull(). Name one of them reward"),
+        (f"{STEP}; self.env.total_steps", "its bandit has no total_steps"),
         (RUN.replace("(steps)", "(steps - 1)"), "pulled only 69 times, but the horizon is 70"),
         (RUN.replace("(steps)", "(2 * steps)"), "pulled more than 73 times"),
         (f"{STEP}; self.env.pull(0)", "pulled only 2 times"),

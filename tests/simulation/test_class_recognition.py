@@ -18,6 +18,7 @@ MADE = "def __init__(self, k): self.arm = 0"
 CHOOSE = "def choose(self): return self.arm"
 UPDATE = "def update(self, arm, reward): self.arm = arm + 1 - reward"
 STEP = "def step(self, previous_arm, reward):\n        "
+DECAY = "def decay(self): self.eps /= 2"
 SELECT = CHOOSE.replace("choose", "select_arm")
 
 
@@ -101,6 +102,19 @@ def played(folder, methods, **names):
             [MADE, "def choose(self, t):\n        if t < 3: return t\n        return 2", UPDATE],
             "In choose(), t gets the round, from 0.",
         ),
+        (
+            [MADE, "def choose(self, arms): return arms[self.arm % len(arms)]", UPDATE],
+            "In choose(), arms gets a list of the arms' numbers.",
+        ),
+        ([MADE, "def choose(self, arms): return self.arm % arms", UPDATE], ""),
+        (
+            [MADE, "def choose(self, env): return self.arm % env.n_arms", UPDATE],
+            "In choose(), env gets a stand-in bandit, which pays this run's rewards.",
+        ),
+        (
+            [MADE, "def choose(s): return s.arm + s.eps", "eps = 0", UPDATE, DECAY],
+            "decay() is never called. If it belongs in each round, call it from update().",
+        ),
         ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
         ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
     ],
@@ -158,7 +172,20 @@ def test_two_readings_are_asked_about_and_the_answer_settles_it(tmp_path, method
                 "def update_history(self, reward): pass",
                 "def run(s): s.select_arm(), s.update_means(1), s.update_history(1)",
             ],
-            "run() learns through update_means() and update_history(), but the app calls one",
+            "Mine learns through update_means() and update_history(), but the app calls one",
+        ),
+        (
+            [
+                "def __init__(self, k): self.pulls, self.totals = [0] * k, [0] * k",
+                "def pick(self): return self.pulls.index(min(self.pulls))",
+                "def update_totals(self, arm, reward): self.totals[arm] += reward",
+                "def update_pulls(self, arm): self.pulls[arm] += 1",
+            ],
+            "Mine learns through update_totals() and update_pulls(), but the app calls one",
+        ),
+        (
+            [MADE, "def choose(self, total_steps): return total_steps % 3", UPDATE],
+            'Or give it as an argument, in which "t" stands for the round',
         ),
         ([MADE, "def choose(self): {}.iteritems()", UPDATE], "That is Python 2. Write items()"),
         ([MADE, UPDATE], "no method that chooses an arm. The app pulls the arms, so write choose("),
@@ -168,6 +195,15 @@ def test_two_readings_are_asked_about_and_the_answer_settles_it(tmp_path, method
 def test_a_class_that_cannot_play_is_told_what_to_change(tmp_path, methods, message):
     with pytest.raises(be.BanditError, match=re.escape(message)):
         played(tmp_path, methods)
+
+
+@pytest.mark.parametrize(
+    ("value", "arms"),
+    [(1, [2] * 5), ("K", [1] * 5), ("t", [2, 3, 1, 2, 3]), ("t-1", [1, 2, 3, 1, 2])],
+)
+def test_an_argument_may_be_for_a_method_of_each_round(tmp_path, value, arms):
+    methods = [MADE, "def pick(self, so_far): return so_far % 3", UPDATE]
+    assert played(tmp_path, methods, arguments={"so_far": value}).arms.tolist() == arms
 
 
 def test_a_command_says_once_what_it_recognised(tmp_path, monkeypatch, capsys):

@@ -18,9 +18,22 @@ MAX_ARGUMENTS = 24
 # As an argument's value, these stand for the number of arms and the horizon.
 ARMS = "K"
 HORIZON = "T"
+# For a method that is called in each round, these stand for the round, less 0 or 1.
+ROUND_SHIFTS = {"t": 0, "t-1": 1}
 _DEEPEST = 8  # A value may have so many levels of lists and tables.
 _LARGEST_INTEGER = 2**128
 _EXAMPLE = "epsilon = 0.1"
+
+
+def with_sizes(arguments: Mapping[str, Any], arm_count: int, horizon: int) -> dict[str, Any]:
+    """The arguments, with the sizes in place of "K" and "T"."""
+    filled = dict(arguments)
+    for name, value in arguments.items():
+        if value == ARMS:
+            filled[name] = arm_count
+        elif value == HORIZON:
+            filled[name] = horizon
+    return filled
 
 
 class Arguments(Mapping[str, Any]):

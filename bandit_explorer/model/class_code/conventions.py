@@ -1,42 +1,134 @@
-"""The table of what people call a policy's methods, and the parameters that mark them."""
+"""The table of what people call a policy's methods, their parameters, and the parts of a bandit.
+
+Every name that the app recognises is here. A pattern must match a whole name, in any case.
+"""
 
 import re
 
-# These are the words for an arm, as in `select_lever` and `n_machines`.
-ARM_WORDS = "arm|action|bandit|machine|lever|option|choice|variant|ad|slot|item|alternative"
+
+def _named(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _counts_of(things: str) -> str:
+    """The pattern of names such as `n_arms`, `num_bandit_arms` and `arm_count`, once squeezed."""
+    counted = rf"(({things})s?){{1,2}}"
+    return rf"(n|k|no|nb|nr|num|number|total|max)(of)?{counted}|{counted}(n|num|number|count)"
+
+
+def squeezed(name: str) -> str:
+    """A name without its underscores."""
+    return name.replace("_", "")
+
+
+_ARM = "arm|action|bandit|machine|lever|option|choice|variant|ad|slot|item|alternative"
+_ROUND = "round|step|timestep|trial|iter|iteration|play"
+
+# The methods of a policy.
 
 _GIVING = "pull|play|act|recommend|suggest|sample|draw|predict|take|get|give|make|next"
-_AN_ARM = rf"(_?(an|one|next))?_?({ARM_WORDS}|pull|decision|move)(_?(index|idx|id|to_?p\w+))?"
-
-# The method that gives an arm. If it also takes the reward, it both learns and chooses.
-CHOOSING = re.compile(
-    rf"(?i)(choose|select|pick|decide)\w*|({_GIVING})({_AN_ARM})?|choice|action|decision|policy|step"
+_AN_ARM = rf"(_?(an|one|next))?_?({_ARM}|pull|decision|move)(_?(index|idx|id|to_?p\w+))?"
+# It gives an arm. If it also takes the reward, it both learns and chooses.
+CHOOSING = _named(
+    r"(choose|select|pick|decide)\w*",
+    rf"({_GIVING})({_AN_ARM})?",
+    "choice|action|decision|policy|step",
 )
-# A method that only tells about the policy, and so is never offered as the one that chooses.
-REPORTING = re.compile(
-    r"(?i)(get_?)?(\w+_)?(name|label|description|summary|stats|counts?|values?|estimates?|means?"
-    r"|regrets?|rewards?|history|ucb|best_\w+)|(plot|print|show|describe)\w*"
+# It only tells about the policy, and so is never offered as the one that chooses.
+REPORTING = _named(
+    r"(get_?)?(\w+_)?(name|label|description|summary|stats|counts?|values?|estimates?|means?"
+    r"|regrets?|rewards?|history|ucb|best_\w+)",
+    r"(plot|print|show|describe)\w*",
 )
-# The method that is told the reward.
-LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|receive|\w*reward)\w*|step")
-# A method that is meant to be called before round 1, and one that may be.
-SETTING_UP = re.compile(r"(?i)init|initiali[sz]e|set_?up|start_?game")
-PERHAPS_SETTING_UP = re.compile(r"(?i)(init|set_?up|start|reset|restart|clear|begin)\w*")
+# It is told the reward.
+LEARNING = _named(r"(update|learn|observe|feed|tell|record|receive|\w*reward)\w*", "step")
+# It changes what the policy knows, and so is meant to be called in each round.
+UPDATING = _named(r"(update|increment|decay)\w*")
+# It is meant to be called before round 1; or it may be.
+SETTING_UP = _named("init|initiali[sz]e|set_?up|start_?game")
+PERHAPS_SETTING_UP = _named(r"(init|set_?up|start|reset|restart|clear|begin)\w*")
+# It pulls the class's bandit, for one round or for a whole run.
+PLAYING = _named(CHOOSING.pattern, r"(run|play|simulate|solve|train|fit|learn|execute)\w*")
 
-# The parameter that takes a round's context.
-CONTEXT = re.compile(r"(?i)context(_?(vec|vector|t))?|ctx|x|x_?t")
-# A parameter that can only be for a reward.
-PLAIN_REWARD = re.compile(r"(?i)(\w+_|last|prev|previous)?(reward|payoff|rew|r)(_t)?")
+# Parameters, by their whole names.
 
-# The parameter through which a class is handed its bandit, and one for a list of its arms.
-BANDIT = re.compile(r"(?i)(\w*_)?(env|environment|bandit|mab|testbed|problem|(slot_?)?machine)")
-ARM_LIST = re.compile(rf"(?i)(\w*_)?({ARM_WORDS})(s|_?list)")
-# The method of that bandit, or of one of its arms, that pays a reward.
-PULLING = re.compile(
-    rf"(?i)(pull|play|sample|draw|spin|step|act|take)(_?({ARM_WORDS}))?"
-    r"|((get|give|sample|draw|generate)_?)?reward"
+CONTEXT = _named("context(_?(vec|vector|t))?|ctx|x|x_?t")
+# It can only be for a reward.
+PLAIN_REWARD = _named(r"(\w+_|last|prev|previous)?(reward|payoff|rew|r)(_t)?")
+# It hands a class its bandit, or a list of that bandit's arms.
+BANDIT = _named(r"(\w*_)?(env|environment|bandit|mab|testbed|problem|(slot_?)?machine)")
+ARM_LIST = _named(rf"(\w*_)?({_ARM})(s|_?(list|ids|names|indices))")
+# It tells the method that chooses which arms are on offer.
+ON_OFFER = _named(rf"((available|possible|valid|legal|candidate|all)_?)?({_ARM})(s|_?(list|ids))")
+# It counts or numbers whole runs.
+RUNS = _named(r"(\w+_|n)?(runs|experiments|simulations|repeats|reps)", r"run_\w+")
+# It hands a policy to a class that is only a loop.
+POLICY = _named(r"(\w*_)?(agent|polic(y|ie)|algo|algorithm|strateg(y|ie)|solver|learner)s?")
+
+# Parameters, by their `squeezed` names.
+
+ARM_COUNT = _named("arms|actions|bandits|karmed|actionsize|actiondim", _counts_of(_ARM))
+PLAIN_HORIZON = _named("(time|max)?horizon(t|n|length)?|tmax|maxt", f"max({_ROUND})s?")
+# Once a run is under way, a name such as `total_steps` may also count the rounds so far.
+HORIZON = _named(PLAIN_HORIZON.pattern, _counts_of(_ROUND))
+# It may be the horizon, but may also count the rounds of exploration.
+ROUNDS = _named(f"({_ROUND})s")
+THIS_ROUND = _named(
+    "(current|t)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number|idx|index)?"
 )
-# A parameter that counts or numbers whole runs.
-RUNS = re.compile(r"(?i)(\w+_|n)?(runs|experiments|simulations|repeats|reps)|run_\w+")
-# The method of a class that pulls its bandit, for one round or for a whole run.
-PLAYING = re.compile(rf"{CHOOSING.pattern}|(run|play|simulate|solve|train|fit|learn|execute)\w*")
+FEATURES = _named("(arm|action)?features")
+DIMENSION = _named(
+    "d|n?dims?|dimensions?|(context|feature)(dim|dimension|size)", _counts_of("feature")
+)
+# It is surely not the number of arms.
+TUNING = _named(
+    "c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr",
+    r"temp|temperature|explor\w*|confidence|stepsize|learningrate|window\w*|prior\w*|init\w*",
+    "seed|rng|randomstate|id|name|env|environment|bandit|counts|values|means|probs|config|params",
+)
+# It has a word that is plainer than any short form.
+PLAIN = _named(r"\w*(arm|action|horizon|reward)\w*")
+
+# The parameters of the method that learns, by any one word of their names.
+
+REWARD_WORD = _named(
+    "r|rew|rwd|rewards?|payoff|payout|gain|profit|outcome|result|success|won|win|click",
+    "value|score|feedback|obs|observation",
+)
+ARM_WORD = _named("a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which", f"({_ARM})s?")
+ABOUT_AN_ARM_WORD = _named("mean|count|prob|probability|round|step|time|features?")
+COUNTING_WORD = _named("n|num|nb|max|min")
+NOT_GIVEN_WORD = _named("context|features?|states?|loss|cost|env|done|info|alpha|epsilon|eta|lr")
+
+# What a class asks of its bandit or of an arm, by the `squeezed` name without any "get".
+
+_MEAN = (
+    "(true|real|actual|expected|arm|action|reward|success|win){0,2}"
+    "(mean|mu|p|proba?|probabilit(y|ie)|q|qstar|qtrue|theta|value|rate)|(true|expected|mean)reward"
+)
+_BEST = "best|optimal|opt|max"
+_TRYING = "pull|play|sample|draw|spin|step|act|take|do|send|perform|execute|apply|use|try|interact"
+# It pays a reward.
+PULLING = _named(
+    f"({_TRYING})({_ARM})?", "(give|sample|draw|generate|return|observe)?(reward|payoff|feedback)"
+)
+ITS_ARM_COUNT = _named("k|n|a|size", ARM_COUNT.pattern)
+ITS_HORIZON = _named(PLAIN_HORIZON.pattern, "(n|nb|num)(round|step|timestep|trial|iteration)s")
+MEANS = _named(f"({_MEAN})s?")
+BEST_MEAN = _named(f"({_BEST})({_MEAN}|reward)", "mustar")
+BEST_ARM = _named(f"({_BEST})({_ARM})?(index|idx)?")
+
+# The names into which a class unpacks a pull, beside the reward's.
+
+IS_OVER = _named(r"\w*(done|terminal|terminated|truncated|finished)")
+OBSERVATION = _named(r"_+|s|s_|(\w*_)?(obs|observation|state|info)_?")
+
+
+def asked_for(attribute: str) -> str:
+    """The name of an attribute of a bandit, as the table has it."""
+    return squeezed(attribute).lower().removeprefix("get")
+
+
+def is_a_pull(attribute: str) -> bool:
+    """Whether an attribute of a bandit, or of one of its arms, is named for paying a reward."""
+    return not attribute.startswith("_") and bool(PULLING.fullmatch(asked_for(attribute)))

@@ -1,7 +1,6 @@
 """Which classes of a file are policies, as far as reading it can tell."""
 
 import ast
-import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,15 +12,13 @@ from bandit_explorer.model.class_code.conventions import (
     CHOOSING,
     LEARNING,
     PLAIN_REWARD,
-    PULLING,
+    POLICY,
+    is_a_pull,
 )
 
 # Parsing raises one of these for a text that is no Python, or is nested too deeply.
 NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 _KEPT_FILES = 32
-_POLICY = re.compile(
-    r"(?i)(\w*_)?(agent|polic(y|ie)|algo|algorithm|strateg(y|ie)|solver|learner)s?"
-)
 
 
 class Likeness(IntEnum):
@@ -73,12 +70,12 @@ def _likeness(methods: list[ast.FunctionDef], choose: str) -> Likeness:
 def _pulls_a_bandit(methods: list[ast.FunctionDef]) -> bool:
     """Whether a class is handed a bandit and pulls it, and is no mere loop for other policies."""
     parameters = [name for each in methods for name in _parameters(each)]
-    if not any(map(BANDIT.fullmatch, parameters)) or any(map(_POLICY.fullmatch, parameters)):
+    if not any(map(BANDIT.fullmatch, parameters)) or any(map(POLICY.fullmatch, parameters)):
         return False
     for node in (node for each in methods for node in ast.walk(each)):
         match node:
             case ast.Attribute(ast.Name(owner) | ast.Attribute(attr=owner), name):
-                if BANDIT.fullmatch(owner) and PULLING.fullmatch(name):
+                if BANDIT.fullmatch(owner) and is_a_pull(name):
                     return True
     return False
 

@@ -1,129 +1,93 @@
 """Making a run's object: the constructor and any set-up method are filled by name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.model.class_code import conventions
-from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
+from bandit_explorer.model.class_code.arguments import ARMS, HORIZON, with_sizes
 from bandit_explorer.model.class_code.method_question import how_to_name
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.simulation.hosted.bytecode import ClassCode
-from bandit_explorer.simulation.hosted.handing import Handing
-from bandit_explorer.simulation.hosted.parameter_names import (
+from bandit_explorer.simulation.hosted.reading.abilities import Abilities
+from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meaning,
     Sizes,
     is_required,
-    is_tuning,
-    linear_among,
-    may_count_rounds,
-    names_the_round,
-    sizes_among,
 )
-from bandit_explorer.simulation.hosted.recognition import roles_of
-from bandit_explorer.simulation.hosted.signatures import (
-    call_by_name,
-    constructor_parameters,
-    method_parameters,
-)
+from bandit_explorer.simulation.hosted.reading.roles import roles_of
+from bandit_explorer.simulation.hosted.reading.round_calls import RoundCall
+from bandit_explorer.simulation.hosted.reading.signatures import call_by_name
+from bandit_explorer.simulation.hosted.reading.starting_calls import Call, StartingCalls
+from bandit_explorer.simulation.hosted.reading.steps import code_of
 
 
 class Maker:
     """Makes an object of a user's class, ready for round 1, or says what the class lacks."""
 
-    def __init__(self, cls: type, policy: PythonPolicy) -> None:
+    def __init__(self, cls: type, policy: PythonPolicy, offered: Collection[Meaning] = ()) -> None:
+        """Read a class. It is `offered` the features and their number if the scenario has them."""
         self._cls = cls
         self._policy = policy
         self._title = policy.own_title
-        self._constructor, self._takes_any_name = constructor_parameters(cls)
-        self._setup: list[Parameter] = []
-        self.call = ""  # Once the constructor is called, this shows how, for a message.
-        self.handing = Handing(ClassCode(cls), policy.arguments)
-        self.roles = roles_of(cls, policy, self.handing)
-        self._playing: list[Parameter] = []  # These are of the method that pulls a bandit.
-        if self.roles.pulls_itself:
-            self._playing = method_parameters(cls, self.roles.choose)
-        if self.roles.setup:
-            self._setup = method_parameters(cls, self.roles.setup)
-        self.handed = (
-            self._handed(self._constructor, "__init__")
-            | self._handed(self._setup, self.roles.setup)
-            | self._handed(self._playing, self.roles.choose)
-        )
-        self.handed |= self._length_of_its_loop()
+        self.abilities = Abilities(cls, policy)
+        self.roles = roles_of(self.abilities)
+        self.calls = StartingCalls(self.abilities, self.roles, offered)
+        self.made_as = ""  # Once the constructor is called, this shows how, for a message.
 
     def takes(self, name: str) -> bool:
         """Whether the class accepts an argument of this name."""
-        return self._takes_any_name or name in self.parameter_names
+        return self.abilities.takes_any_name or name in self.parameter_names
 
-    @property
+    @cached_property
     def parameter_names(self) -> list[str]:
         """The names of the parameters that a user may give."""
-        parameters = *self._constructor, *self._setup, *self._playing
-        return list(dict.fromkeys(each.name for each in parameters))
+        calls = self.calls.constructor, self.calls.setup, self.calls.playing
+        names = [each.name for call in calls for each in call.parameters]
+        names += [name for call in self.round_calls.values() for name in call.open_to_the_user]
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def round_calls(self) -> dict[str, RoundCall]:
+        """The calls that the app makes in each round, by the method's name."""
+        roles = self.roles
+        return {
+            name: self.abilities.round_call(name, learns=name == roles.update)
+            for name in (roles.choose, roles.update)
+            if code_of(getattr(self._cls, name, None)) and not roles.pulls_itself
+        }
+
+    @property
+    def takes_a_stand_in(self) -> bool:
+        """Whether any parameter is for a bandit, or for a list of its arms."""
+        meanings = set(self.calls.guesses.values())
+        for call in self.round_calls.values():
+            meanings.update(call.meanings.values())
+        return not meanings.isdisjoint({Meaning.BANDIT, Meaning.ARM_LIST})
 
     def make(self, sizes: Sizes) -> Any:
         """A new object, on which any set-up method has been called."""
         self._refuse_unknown_arguments()
-        given = self._given(sizes)
-        for_constructor = self._values(self._constructor, given, sizes)
-        for_setup = self._values(self._setup, given, sizes)
-        if first := self.first_for_the_arms(sizes):
-            for_constructor[first] = sizes[Meaning.ARMS]
-        self._refuse_missing(self._constructor, for_constructor)
-        self._refuse_missing(self._setup, for_setup)
-        # Any argument that no parameter is named for goes to the constructor's `**kwargs`.
-        named = self.parameter_names
-        for_constructor |= {name: value for name, value in given.items() if name not in named}
+        constructor, setup = self.calls.constructor, self.calls.setup
+        for_constructor = self._values(constructor, sizes)
+        for_setup = self._values(setup, sizes)
+        for name, value in self._given(sizes).items():
+            if name not in self.parameter_names:  # It is for the constructor's `**kwargs`.
+                for_constructor[name] = value
         listed = ", ".join(f"{name}={quoted(value)}" for name, value in for_constructor.items())
-        self.call = f"{self._title}({listed})"
-        made = call_by_name(self._cls, self._constructor, for_constructor)
+        self.made_as = f"{self._title}({listed})"
+        made = call_by_name(self._cls, constructor.parameters, for_constructor)
         if self.roles.setup:
-            call_by_name(getattr(made, self.roles.setup), self._setup, for_setup)
+            call_by_name(getattr(made, self.roles.setup), setup.parameters, for_setup)
         return made
 
     def player_of(self, made: Any, sizes: Sizes, round: Callable[[], int]) -> Callable[[], Any]:
         """The method in which an object pulls its bandit, as a function that takes no arguments."""
         method = getattr(made, self.roles.choose)
-        meanings = self.playing_meanings
+        parameters, meanings = self.calls.playing
+        values = self._values(self.calls.playing, {**sizes, Meaning.ROUND: 0})
         rounds = [name for name in meanings if meanings[name] is Meaning.ROUND]
-        values = {name: sizes.get(meaning) for name, meaning in meanings.items()}
-        values |= self._values(self._playing, self._given(sizes), sizes)
-        self._refuse_missing(self._playing, values)
-        return lambda: call_by_name(method, self._playing, values | dict.fromkeys(rounds, round()))
-
-    @property
-    def playing_meanings(self) -> dict[str, Meaning]:
-        """The parameters for the horizon and the round, of the method that pulls a bandit."""
-        meanings: dict[str, Meaning] = {}
-        for each in self._playing:
-            if each.name in self._policy.arguments or conventions.RUNS.fullmatch(each.name):
-                continue
-            is_counted = self.handing.counts_up_to(each.name, self.roles.choose)
-            is_vague = each.name in ("n", "N") or not (is_tuning(each) or sizes_among([each]))
-            if may_count_rounds(each) or (is_counted and is_vague):
-                if Meaning.HORIZON not in meanings.values():
-                    meanings[each.name] = Meaning.HORIZON
-            elif names_the_round(each):
-                meanings[each.name] = Meaning.ROUND
-        return meanings
-
-    def _length_of_its_loop(self) -> dict[str, Meaning]:
-        """A parameter such as `steps=1000`, if no other tells a class's own loop the horizon."""
-        told = *self.playing_meanings.values(), *sizes_among(self._constructor).values()
-        is_told = Meaning.HORIZON in told or HORIZON in self._policy.arguments.values()
-        if is_told or not self.roles.pulls_itself:
-            return {}
-        named = [each.name for each in self._constructor if may_count_rounds(each)]
-        if len(named) != 1 or named[0] in self._policy.arguments:
-            return {}
-        return {named[0]: Meaning.HORIZON}
-
-    def _handed(self, parameters: Sequence[Parameter], method: str) -> dict[str, Meaning]:
-        """The parameter that gets a stand-in. One with a default gets it only to be pulled."""
-        wanting = [each for each in parameters if is_required(each) or self.roles.pulls_itself]
-        return self.handing.among(wanting, method)
+        return lambda: call_by_name(method, parameters, values | dict.fromkeys(rounds, round()))
 
     @property
     def setup_hint(self) -> str:
@@ -135,46 +99,23 @@ class Maker:
 
     def _given(self, sizes: Sizes) -> dict[str, Any]:
         """The user's arguments, with the sizes in place of "K" and "T"."""
-        given = dict(self._policy.arguments)
-        for name, value in given.items():
-            if value == ARMS:
-                given[name] = sizes[Meaning.ARMS]
-            elif value == HORIZON:
-                given[name] = sizes[Meaning.HORIZON]
-        return given
+        return with_sizes(self._policy.arguments, sizes[Meaning.ARMS], sizes[Meaning.HORIZON])
 
-    def _values(
-        self, parameters: Sequence[Parameter], given: Mapping[str, Any], sizes: Sizes
-    ) -> dict[str, Any]:
-        """Values for the parameters that are named for a size, or for which one is `given`."""
-        meanings = sizes_among(parameters) | linear_among(parameters, sizes)
-        if parameters is self._playing:  # In `run(n)`, n counts the rounds.
-            meanings = {name: meanings[name] for name in meanings.keys() - self.playing_meanings}
-        values = {name: sizes[meaning] for name, meaning in meanings.items()}
-        for each in parameters:
-            if each.name in self.handed:
-                values[each.name] = sizes.get(self.handed[each.name])
+    def _values(self, call: Call, sizes: Sizes) -> dict[str, Any]:
+        """The values for a call. One that the user has given comes before one from the run."""
+        given = self._given(sizes)
+        values = {}
+        missing = []
+        for each in call.parameters:
             if each.name in given:
                 values[each.name] = _as_declared(given[each.name], each)
+            elif each.name in call.meanings:
+                values[each.name] = sizes[call.meanings[each.name]]
+            elif is_required(each):
+                missing.append(each.name)
+        if missing:
+            raise self._lack_of(missing)
         return values
-
-    @property
-    def _has_a_name_for_the_arms(self) -> bool:
-        named = [*sizes_among(self._constructor).values(), *sizes_among(self._setup).values()]
-        return Meaning.ARMS in named or ARMS in self._policy.arguments.values()
-
-    def first_for_the_arms(self, sizes: Sizes) -> str:
-        """The name of the first parameter, if it is to get the number of arms; else empty."""
-        is_handed = any(each.name in self.handed for each in self._constructor)
-        if self._has_a_name_for_the_arms or is_handed or not self._constructor:
-            return ""
-        first = self._constructor[0]
-        is_filled = first.name in self._values(self._constructor, self._policy.arguments, sizes)
-        if linear_among([first], offered=[Meaning.FEATURES]):
-            return ""  # A number could never serve for them.
-        if is_filled or is_tuning(first) or not is_required(first):
-            return ""
-        return first.name
 
     def _refuse_unknown_arguments(self) -> None:
         unknown = [name for name in self._policy.arguments if not self.takes(name)]
@@ -183,15 +124,11 @@ class Maker:
             remedy = suggestion(unknown[0], known) if known else "leave it out"
             raise BanditError(f"{self._title} takes no argument {unknown[0]!r}; {remedy}")
 
-    def _refuse_missing(self, parameters: Sequence[Parameter], values: Mapping[str, Any]) -> None:
-        required = [each.name for each in parameters if is_required(each)]
-        missing = [name for name in required if name not in values]
-        if not missing:
-            return
+    def _lack_of(self, missing: list[str]) -> BanditError:
         name = missing[0]
         if name == "features":
-            raise BanditError(f"{self._title} needs features, but these arms have none")
-        raise BanditError(
+            return BanditError(f"{self._title} needs features, but these arms have none")
+        return BanditError(
             f"{self._title} needs a value for {' and '.join(missing)}. Give it under Arguments in "
             f"the window, with --argument {name}=VALUE, or as arguments = {{ {name} = VALUE }}. "
             f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon. '

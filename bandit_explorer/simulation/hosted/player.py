@@ -22,11 +22,12 @@ from bandit_explorer.simulation.hosted import libraries, remarks
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
-from bandit_explorer.simulation.hosted.methods import Methods, first_round_of
+from bandit_explorer.simulation.hosted.methods import Methods
 from bandit_explorer.simulation.hosted.own_loop import ROUNDS_AT_ONCE, WHOLE_REWARDS, OwnLoop
-from bandit_explorer.simulation.hosted.parameter_names import Meaning, Sizes
 from bandit_explorer.simulation.hosted.printing import heard_once, muted
 from bandit_explorer.simulation.hosted.randomness import seed_generators
+from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Sizes
+from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
 from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, Misuse, StandIn
 from bandit_explorer.simulation.progress import Report
@@ -53,7 +54,7 @@ def choices_and_remarks_of(
     """What `choices_of` gives, and sentences on what was recognised in the class."""
     with Player(policy, tape_key, board).started() as player:
         with player.explaining():
-            recognised = remarks.recognised(player.cls, player.maker, policy)
+            recognised = remarks.recognised(player.maker, policy)
         choices = player.play_all(report)
     _refuse_use_of_the_means(player, choices, report)
     return choices, recognised + remarks.on_decoys(player.truths_read)
@@ -85,7 +86,7 @@ def arguments_taken(
 def recognised_in(policy: PythonPolicy, report: Report, board: Board) -> str:
     """Sentences on what is recognised in the class, which is loaded but not played."""
     with _loaded(policy) as cls:
-        return remarks.recognised(cls, Maker(cls, policy), policy)
+        return remarks.recognised(Maker(cls, policy), policy)
 
 
 @contextmanager
@@ -197,9 +198,9 @@ class Player:
             self.cls = load(policy)
         seed_generators(seed)
         sizes = _sizes_of(tape.environment)
-        self.maker = Maker(self.cls, policy)
+        self.maker = Maker(self.cls, policy, offered=sizes)
         roles = self.maker.roles
-        if self.maker.handed:
+        if self.maker.takes_a_stand_in:
             sizes = {**sizes, **self._make_stand_in().offered}
         self.object = self.maker.make(sizes)
         choose = getattr(self.object, roles.choose)
@@ -208,7 +209,7 @@ class Player:
             self.choose = self.maker.player_of(self.object, sizes, lambda: self.round + shift)
             return
         self.methods = Methods(
-            policy.own_title,
+            self.maker.abilities,
             sizes,
             lambda: self.round,
             _context_reader(tape),
@@ -223,7 +224,7 @@ class Player:
 
     def _make_stand_in(self) -> StandIn:
         horizon = self._tape.environment.horizon
-        self._stand_in = StandIn(self.arm_count, horizon, self.maker.handing, self._decoy)
+        self._stand_in = StandIn(self.arm_count, horizon, self.maker.abilities, self._decoy)
         if self.maker.roles.pulls_itself:
             self._own_loop = OwnLoop(self._stand_in, self._tape, self._board, self._as_arm)
         return self._stand_in
@@ -289,9 +290,9 @@ class Player:
 
     def _hint(self) -> str:
         """What may be behind a fault that comes at the very start."""
-        if not (hasattr(self, "maker") and self.maker.call) or self.round > 1:
+        if not (hasattr(self, "maker") and self.maker.made_as) or self.round > 1:
             return ""
         if self.round == 0:
-            return f"It was made as {self.maker.call}"
+            return f"It was made as {self.maker.made_as}"
         # In round 1, the class may have a method that was meant to be called first, and was not.
         return self.maker.setup_hint or remarks.on_the_calls(self.maker.roles, self._policy)

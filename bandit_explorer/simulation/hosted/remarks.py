@@ -4,13 +4,11 @@ from bandit_explorer.model.class_code import conventions
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries
-from bandit_explorer.simulation.hosted.bytecode import code_of
 from bandit_explorer.simulation.hosted.loading import excerpt_for
 from bandit_explorer.simulation.hosted.making import Maker
-from bandit_explorer.simulation.hosted.methods import first_round_of, guesses
-from bandit_explorer.simulation.hosted.parameter_names import Meaning
-from bandit_explorer.simulation.hosted.recognition import Roles
-from bandit_explorer.simulation.hosted.signatures import method_parameters
+from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.reading.roles import Roles
+from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 
 _MOST_NAMES = 4
 _PYTHON_2 = {
@@ -21,11 +19,12 @@ _PYTHON_2 = {
 }
 
 
-def recognised(cls: type, maker: Maker, policy: PythonPolicy) -> str:
+def recognised(maker: Maker, policy: PythonPolicy) -> str:
     """Sentences on all that the user did not say; empty for a class in the manual's own form."""
     sentences = [
         _on_methods(maker.roles, policy),
-        *_on_parameters(cls, maker),
+        *_on_parameters(maker),
+        *_on_the_neglected(maker.roles),
         *_on_the_file(policy),
     ]
     if conventions.SETTING_UP.fullmatch(maker.roles.passed_over):
@@ -83,23 +82,20 @@ def _on_methods(roles: Roles, policy: PythonPolicy) -> str:
     return f"{roles.setup}() sets it up, {words}" if roles.setup else words
 
 
-def _on_parameters(cls: type, maker: Maker) -> list[str]:
+def _on_parameters(maker: Maker) -> list[str]:
+    first_round = first_round_of(getattr(maker.abilities.cls, maker.roles.choose, None))
     sentences = []
-    if first := maker.first_for_the_arms({Meaning.ARMS: 0, Meaning.HORIZON: 0}):
-        sentences.append(f"The parameter {first} gets {Meaning.ARMS.value}")
-    first_round = first_round_of(getattr(cls, maker.roles.choose, None))
-    for name, meaning in (maker.handed | maker.playing_meanings).items():
+    for name, meaning in maker.calls.guesses.items():
         sentences.append(f"The parameter {name} gets {_words(meaning, first_round)}")
-    if maker.roles.pulls_itself:
-        return sentences
-    for name in dict.fromkeys((maker.roles.choose, maker.roles.update)):
-        method = getattr(cls, name, None)
-        if code_of(method):
-            found = guesses(method, method_parameters(cls, name), learns=name == maker.roles.update)
-            sentences += [
-                f"In {name}(), {key} gets {_words(found[key], first_round)}" for key in found
-            ]
+    for method, call in maker.round_calls.items():
+        for name, meaning in call.guesses.items():
+            sentences.append(f"In {method}(), {name} gets {_words(meaning, first_round)}")
     return sentences
+
+
+def _on_the_neglected(roles: Roles) -> list[str]:
+    remedy = f"If it belongs in each round, call it from {roles.update}()"
+    return [f"{name}() is never called. {remedy}" for name in roles.neglected]
 
 
 def _words(meaning: Meaning, first_round: int) -> str:

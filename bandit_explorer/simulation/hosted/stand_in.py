@@ -5,32 +5,28 @@ a decoy. Its run is then played again with another decoy, and counts only if no 
 """
 
 import random
-import re
 from collections.abc import Callable
 from enum import Enum
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
 from bandit_explorer.model.class_code import conventions
-from bandit_explorer.simulation.hosted.handing import Handing
-from bandit_explorer.simulation.hosted.parameter_names import Meaning, size_named
+from bandit_explorer.simulation.hosted.reading.abilities import Abilities
+from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.reading.signatures import asserted_type
 
 WHAT_IT_HAS = (
     "Its bandit is a stand-in, with n_arms, arms, and pull(arm), which gives just the reward. "
     "Ask nothing else of it, and make any other setting a parameter"
 )
-
-# These match a name in lower case, without its underscores and any "get" before it.
-_MEAN = (
-    r"(true|real|actual|expected|arm|action|reward|success|win){0,2}"
-    r"(mean|mu|p|proba?|probabilit(y|ie)|q|qstar|qtrue|theta|value|rate)|(true|expected|mean)reward"
-)
-_BEST = "best|optimal|opt|max"
-_MEANS = re.compile(rf"({_MEAN})s?")
-_BEST_MEAN = re.compile(rf"({_BEST})({_MEAN}|reward)|mustar")
-_BEST_ARM = re.compile(rf"({_BEST})({conventions.ARM_WORDS})?(index|idx)?")
+# Gym's `step` gives four values, and Gymnasium's five.
+_GYM_PARTS = {
+    4: ["observation", "reward", "done", "info"],
+    5: ["observation", "reward", "terminated", "truncated", "info"],
+}
 
 
 class Decoy(Enum):
@@ -59,53 +55,60 @@ class _Number(_Answer, float):
     pass
 
 
+class _List(_Answer, list["Arm"]):
+    pass
+
+
 class StandIn:
     """Makes the bandit and the arms that a class is handed, and notes what it asks of them."""
 
-    def __init__(self, arm_count: int, horizon: int, handing: Handing, decoy: Decoy) -> None:
+    def __init__(self, arm_count: int, horizon: int, abilities: Abilities, decoy: Decoy) -> None:
         self.arm_count = arm_count
         self.truths_read: list[str] = []  # The class has been given a decoy for these names.
         self.pull: Callable[[Any], float] = self._refuse_a_pull  # A class's own loop replaces it.
         self.pulls = 0
         self._horizon = horizon
-        self._handing = handing
-        self._step_length = handing.step_length
+        self.expected_type = asserted_type(abilities.cls)
+        self._handing = abilities.handing
+        self._pullers: dict[str, Callable[..., Any]] = {}  # They are kept by name.
         self._means = np.linspace(*decoy.value, arm_count)
-        self._arms = [Arm(self, arm) for arm in range(arm_count)]
+        self.arms = _List(Arm(self, arm) for arm in range(arm_count))
 
     @property
     def offered(self) -> dict[Meaning, Any]:
-        return {Meaning.BANDIT: _Bandit(self), Meaning.ARM_LIST: list(self._arms)}
+        return {Meaning.BANDIT: _Bandit(self), Meaning.ARM_LIST: list(self.arms)}
 
     def of_the_bandit(self, name: str) -> Any:
         """The bandit's attribute of this name."""
-        word = _plain(name)
-        if conventions.PULLING.fullmatch(name):
-            return self._step if name == "step" and self._step_length else self._pull_one
+        word = conventions.asked_for(name)
+        if conventions.is_a_pull(name):
+            return self._puller(name)
         if conventions.ARM_LIST.fullmatch(name) and self._handing.takes_for_a_list(name):
-            return self._arms
-        if size := size_named(word):
-            return _Count(self.arm_count if size is Meaning.ARMS else self._horizon)
+            return self.arms
+        if conventions.ITS_ARM_COUNT.fullmatch(word) or conventions.ON_OFFER.fullmatch(word):
+            return _Count(self.arm_count)
+        if name == "T" or conventions.ITS_HORIZON.fullmatch(word):
+            return _Count(self._horizon)
         if word == "actionspace":
             return SimpleNamespace(
                 n=self.arm_count, sample=lambda: random.randrange(self.arm_count)
             )
         if word == "reset":
             return self._reset
-        if _MEANS.fullmatch(word):
+        if conventions.MEANS.fullmatch(word):
             means = self._noted(name, self._means.copy())
             return (lambda: means) if name.startswith("get") else means
-        if _BEST_MEAN.fullmatch(word):
+        if conventions.BEST_MEAN.fullmatch(word):
             return self._noted(name, _Number(self._means.max()))
-        if _BEST_ARM.fullmatch(word):
+        if conventions.BEST_ARM.fullmatch(word):
             return self._noted(name, _Count(self._means.argmax()))
         raise AttributeError(f"its bandit has no {name}")
 
     def of_an_arm(self, arm: int, name: str) -> Any:
         """One arm's attribute of this name."""
-        if conventions.PULLING.fullmatch(name):
-            return lambda: self.pull(arm)
-        if _MEANS.fullmatch(_plain(name)):
+        if conventions.is_a_pull(name):
+            return partial(self._puller(name), arm)
+        if conventions.MEANS.fullmatch(conventions.asked_for(name)):
             return self._noted(name, _Number(self._means[arm]))
         raise AttributeError(f"its arms have no {name}")
 
@@ -120,12 +123,34 @@ class StandIn:
             raise Misuse("Its bandit is pulled with the arm alone. Write reward = bandit.pull(arm)")
         return self.pull(given[0])
 
-    def _step(self, action: Any) -> tuple[Any, ...]:
-        """A pull in Gym's form: no observation, the reward, and whether the run is over."""
-        reward = self.pull(action)
-        is_over = self.pulls >= self._horizon
-        flags = [is_over] * (self._step_length - 3)
-        return None, reward, *flags, {}
+    def _puller(self, name: str) -> Callable[..., Any]:
+        """The method of this name that pulls an arm. It gives as many values as the class takes."""
+        if name not in self._pullers:
+            parts = self._handing.unpacked_as(name)
+            if name == "step":
+                parts = _GYM_PARTS.get(len(parts), parts)
+            if parts:
+                self._pullers[name] = partial(self._pull_in_parts, parts, _reward_in(parts, name))
+            else:
+                self._pullers[name] = self._pull_one
+        return self._pullers[name]
+
+    def _pull_in_parts(
+        self, parts: list[str], place_of_reward: int, *arguments: Any, **keywords: Any
+    ) -> tuple[Any, ...]:
+        reward = self._pull_one(*arguments, **keywords)
+        return tuple(
+            reward if place == place_of_reward else self._beside_the_reward(name)
+            for place, name in enumerate(parts)
+        )
+
+    def _beside_the_reward(self, name: str) -> Any:
+        """A part of a pull, by the name that the class gives it. Its regret, say, gets a decoy."""
+        if conventions.IS_OVER.fullmatch(name):
+            return self.pulls >= self._horizon
+        if conventions.OBSERVATION.fullmatch(name):
+            return {} if name.endswith("info") else None
+        return self._noted(name, int(self._means.argmax() == 0))
 
     def _reset(self, *arguments: Any, **keywords: Any) -> tuple[None, dict[str, Any]]:
         if 0 < self.pulls < self._horizon:
@@ -150,8 +175,15 @@ class _Bandit:
             raise AttributeError(name)
         return self.__stand_in.of_the_bandit(name)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return self.__stand_in.expected_type or _Bandit  # `isinstance` asks for this.
+
     def __len__(self) -> int:
         return self.__stand_in.arm_count
+
+    def __getitem__(self, arm: int) -> "Arm":
+        return self.__stand_in.arms[arm]
 
     def __copy__(self) -> Self:
         return self  # The pulls of a copy count too.
@@ -194,5 +226,11 @@ class Arm:
         return f"<arm {self.__number}>"
 
 
-def _plain(name: str) -> str:
-    return name.lower().replace("_", "").removeprefix("get")
+def _reward_in(parts: list[str], pull: str) -> int:
+    """Which of the names into which a class unpacks its bandit's method `pull` is the reward's."""
+    named = [name for name in parts if conventions.PLAIN_REWARD.fullmatch(name)]
+    if len(named) != 1:
+        raise Misuse(
+            f"It takes {', '.join(parts)} from {pull}(). Name one of them reward, and no other so"
+        )
+    return parts.index(named[0])

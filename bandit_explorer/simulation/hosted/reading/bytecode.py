@@ -1,13 +1,18 @@
 """What a loaded class's methods do, as far as their compiled code shows it."""
 
-import dis
-import inspect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
-from types import CodeType, FunctionType
+from types import CodeType
 
-_KEPT_FUNCTIONS = 1024  # Each run loads its class anew, but from the same compiled code.
+from bandit_explorer.simulation.hosted.reading.steps import (
+    KEPT_FUNCTIONS,
+    code_of,
+    steps_of,
+    with_inner_codes,
+)
+
+_GROWING = ("append", "extend", "add")
 _NOT_WRITTEN = {"NotImplementedError", "NotImplemented"}
 
 
@@ -56,6 +61,12 @@ class ClassCode:
         codes = self.codes(self.reached_from(*methods))
         return {name for code in codes for name in _attributes_set(code)}
 
+    def attributes_changed_by(self, *methods: str) -> set[str]:
+        """The attributes that these methods, or any that they call, set or change in place."""
+        codes = self.codes(self.reached_from(*methods))
+        changed = {name for code in codes for name in _attributes_changed(code)}
+        return changed | self.attributes_set_by(*methods)
+
     def gives_a_value(self, method: str) -> bool:
         return _gives_a_value(self._versions[method][0])
 
@@ -64,26 +75,14 @@ class ClassCode:
 
     def assigns(self, method: str, variable: str) -> bool:
         """Whether a method gives a new value to one of its variables."""
-        steps = (step for code in self.codes([method]) for step in dis.get_instructions(code))
-        return any(
-            step.opname in ("STORE_FAST", "STORE_DEREF") and step.argval == variable
-            for step in steps
-        )
+        codes = self.codes([method])
+        return any(variable in _values_of("STORE_FAST", code) for code in codes)
 
     def codes(self, methods: Iterable[str]) -> Iterator[CodeType]:
         """The code of every version of these methods, and of the functions within them."""
         for name in methods:
             for code in self._versions.get(name, ()):
-                yield from _with_inner_codes(code)
-
-
-def code_of(method: object) -> CodeType | None:
-    """The compiled code of a method, under any decorators; None if it is no Python function."""
-    if inspect.ismethod(method) or isinstance(method, staticmethod | classmethod):
-        method = method.__func__
-    if not isinstance(method, FunctionType):
-        return None
-    return getattr(inspect.unwrap(method), "__code__", None)
+                yield from with_inner_codes(code)
 
 
 def ignores(method: object, parameter: str) -> bool:
@@ -91,7 +90,7 @@ def ignores(method: object, parameter: str) -> bool:
     code = code_of(method)
     if code is None or parameter in code.co_cellvars or {"locals", "vars"} & set(code.co_names):
         return False
-    return parameter not in _variables_read(code)
+    return parameter not in _values_of("LOAD_FAST", code)
 
 
 def returns_as_it_is(method: object, parameter: str) -> bool:
@@ -101,13 +100,13 @@ def returns_as_it_is(method: object, parameter: str) -> bool:
         return False
     returned = set()
     holders = {parameter}
-    for load, step in pairwise(dis.get_instructions(code)):
-        if not load.opname.startswith("LOAD_FAST"):
+    for load, step in pairwise(steps_of(code)):
+        if load.operation != "LOAD_FAST":
             continue
-        if step.opname == "RETURN_VALUE":
-            returned.add(load.argval)
-        elif load.argval == parameter and step.opname == "STORE_FAST":
-            holders.add(step.argval)
+        if step.operation == "RETURN_VALUE":
+            returned.add(load.value)
+        elif load.value == parameter and step.operation == "STORE_FAST":
+            holders.add(step.value)
     return not returned.isdisjoint(holders)
 
 
@@ -115,43 +114,35 @@ def _is_left_to_a_subclass(code: CodeType) -> bool:
     return bool(code.co_names) and _NOT_WRITTEN.issuperset(code.co_names)
 
 
-def _with_inner_codes(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of the comprehensions and functions within it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_inner_codes(constant)
+def _values_of(operation: str, code: CodeType) -> set[str]:
+    return {step.value for step in steps_of(code) if step.operation == operation}
 
 
-@lru_cache(maxsize=_KEPT_FUNCTIONS)
-def _variables_read(code: CodeType) -> frozenset[str]:
-    names: set[str] = set()
-    for each in dis.get_instructions(code):
-        if "LOAD_FAST" in each.opname:  # From Python 3.13, one instruction may load two.
-            names.update(each.argval if isinstance(each.argval, tuple) else [each.argval])
-    return frozenset(names)
-
-
-@lru_cache(maxsize=_KEPT_FUNCTIONS)
+@lru_cache(maxsize=KEPT_FUNCTIONS)
 def _attributes_set(code: CodeType) -> frozenset[str]:
     # `self.x = value` loads the value, loads `self`, and then stores the attribute.
-    steps = list(dis.get_instructions(code))
+    steps = steps_of(code)
     return frozenset(
-        store.argval
+        store.value
         for value, store in zip(steps, steps[2:], strict=False)
-        if store.opname == "STORE_ATTR" and not _loads_none(value)
+        if store.operation == "STORE_ATTR" and not value.loads_none
     )
 
 
-@lru_cache(maxsize=_KEPT_FUNCTIONS)
+@lru_cache(maxsize=KEPT_FUNCTIONS)
+def _attributes_changed(code: CodeType) -> frozenset[str]:
+    """The attributes that lead an expression such as `self.x[i] = 1` or `self.x.append(1)`."""
+    attributes = [step for step in steps_of(code) if step.operation == "LOAD_ATTR"]
+    starts = {step.start for step in steps_of(code) if step.operation == "STORE_SUBSCR"}
+    starts |= {step.start for step in attributes if step.value in _GROWING}
+    changed = {step.value for step in attributes if step.start in starts}
+    return frozenset(changed.difference(_GROWING))
+
+
+@lru_cache(maxsize=KEPT_FUNCTIONS)
 def _gives_a_value(code: CodeType) -> bool:
-    for before, step in pairwise(dis.get_instructions(code)):
-        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not _loads_none(before)):
-            return True
-        if step.opname == "RETURN_CONST" and step.argval is not None:
+    for before, step in pairwise(steps_of(code)):
+        may_be_jumped_to = step.is_jump_target and not before.is_jump_target
+        if step.operation == "RETURN_VALUE" and (may_be_jumped_to or not before.loads_none):
             return True
     return False
-
-
-def _loads_none(instruction: dis.Instruction) -> bool:
-    return instruction.opname == "LOAD_CONST" and instruction.argval is None

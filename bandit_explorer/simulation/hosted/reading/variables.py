@@ -3,18 +3,16 @@
 A variable goes by its last name here, so `self.env` and a parameter `env` are both "env".
 """
 
-import dis
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-_KEPT_FUNCTIONS = 1024
-_LOADING_AN_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
-_LOADING_A_VARIABLE = ("LOAD_FAST", "LOAD_DEREF")
+from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, steps_of
+
 _AS_FUNCTIONS = {"GET_ITER": "iter", "BINARY_OP": "operator"}
 _NAMELESS = "?"
-_TAKING_A_LIST = ("len", "enumerate", "iter")
+_TAKING_A_LIST = ("len", "enumerate", "iter", "list", "sorted", "zip")
 _TAKING_A_NUMBER = ("range", "operator", "isinstance")
 
 
@@ -44,25 +42,40 @@ def is_a_list(names: Collection[str], uses: Iterable[Use]) -> bool:
     return not functions.isdisjoint(_TAKING_A_LIST) and functions.isdisjoint(_TAKING_A_NUMBER)
 
 
-def unpacked_lengths(codes: Iterable[CodeType]) -> set[int]:
-    """The numbers of names on the left of assignments such as `a, b = pair`."""
-    steps = (step for code in codes for step in _steps(code))
-    return {value for operation, value in steps if operation == "UNPACK_SEQUENCE"}
+def unpacked_calls(code: CodeType) -> Iterator[tuple[str, list[str]]]:
+    """For each line such as `a, b = thing.method()`, the method and the names on the left.
+
+    The class's own methods, which are called on `self`, are left out.
+    """
+    steps = steps_of(code)
+    for position, step in enumerate(steps):
+        if step.operation != "UNPACK_SEQUENCE":
+            continue
+        call = steps[position - 1]
+        chain = [
+            each.value
+            for each in steps[:position]
+            if each.start == call.start and each.operation in ("LOAD_FAST", "LOAD_ATTR")
+        ]
+        is_own = chain[:-1] == ["self"]
+        if call.operation.startswith("CALL") and chain and not is_own:
+            stored = [each.value for each in steps[position:] if each.operation.startswith("STORE")]
+            yield chain[-1], [name or _NAMELESS for name in stored[: step.value]]
 
 
-@lru_cache(maxsize=_KEPT_FUNCTIONS)
+@lru_cache(maxsize=KEPT_FUNCTIONS)
 def _uses(code: CodeType) -> tuple[Use, ...]:
-    steps = _steps(code)
+    steps = [(step.operation, step.value) for step in steps_of(code)]
     uses = []
     function = ""  # This global was loaded just before the present chain, such as `self.env.arms`.
     name = ""
     for position, (operation, value) in enumerate(steps[:-2]):
-        is_an_attribute = operation in _LOADING_AN_ATTRIBUTE
+        is_an_attribute = operation == "LOAD_ATTR"
         owner = (name or _NAMELESS) if is_an_attribute else ""
-        name = value if is_an_attribute or operation in _LOADING_A_VARIABLE else ""
+        name = value if is_an_attribute or operation == "LOAD_FAST" else ""
         following, attribute = steps[position + 1]
         store, kept_as = steps[position + 2]
-        if following in _LOADING_AN_ATTRIBUTE:
+        if following == "LOAD_ATTR":
             if operation != "LOAD_GLOBAL":  # That would be a module, as in `random.sample`.
                 uses.append(Use(name, owner, attribute=attribute))
             if name:
@@ -73,16 +86,3 @@ def _uses(code: CodeType) -> tuple[Use, ...]:
             uses.append(Use(name, owner, given_to=_AS_FUNCTIONS.get(following, function)))
         function = value if operation == "LOAD_GLOBAL" else ""
     return tuple(uses)
-
-
-@lru_cache(maxsize=_KEPT_FUNCTIONS)
-def _steps(code: CodeType) -> tuple[tuple[str, Any], ...]:
-    """Each instruction's operation and value, in the same words for every version of Python."""
-    steps: list[tuple[str, Any]] = []
-    for each in dis.get_instructions(code):
-        if each.opname.startswith("LOAD_FAST"):  # From Python 3.13, one instruction may load two.
-            names = each.argval if isinstance(each.argval, tuple) else [each.argval]
-            steps += [("LOAD_FAST", name) for name in names]
-        elif each.opname != "EXTENDED_ARG":
-            steps.append((each.opname, each.argval))
-    return tuple(steps)

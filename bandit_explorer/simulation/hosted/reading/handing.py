@@ -4,17 +4,16 @@ from collections.abc import Collection, Sequence
 from inspect import Parameter
 
 from bandit_explorer.model.class_code import conventions
-from bandit_explorer.simulation.hosted.bytecode import ClassCode
-from bandit_explorer.simulation.hosted.parameter_names import Meaning, size_named
-from bandit_explorer.simulation.hosted.variables import (
+from bandit_explorer.simulation.hosted.reading.bytecode import ClassCode
+from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Meanings
+from bandit_explorer.simulation.hosted.reading.steps import code_of, with_inner_codes
+from bandit_explorer.simulation.hosted.reading.variables import (
     Use,
     is_a_list,
     names_for,
-    unpacked_lengths,
+    unpacked_calls,
     uses_in,
 )
-
-_GYM_LENGTHS = {4, 5}  # Gym's `step` gives four values, and Gymnasium's five.
 
 
 class Handing:
@@ -23,15 +22,15 @@ class Handing:
     def __init__(self, code: ClassCode, given: Collection[str]) -> None:
         """Read the class's `code`. The parameters that the user has `given` are never handed."""
         self._code = code
-        self._given = given
+        self.given = given
         self._uses = self._uses_in(*code.all_methods)
 
-    def among(self, parameters: Sequence[Parameter], method: str) -> dict[str, Meaning]:
+    def among(self, parameters: Sequence[Parameter], method: str) -> Meanings:
         """The one parameter of a method that is for the bandit or a list of its arms, if any."""
         for each in parameters:
-            if each.name in self._given:
+            if each.name in self.given:
                 continue
-            if self._is_the_bandit(each.name):
+            if self.is_the_bandit(each.name):
                 return {each.name: Meaning.BANDIT}
             if self._is_a_list_of_arms(each.name, method):
                 return {each.name: Meaning.ARM_LIST}
@@ -47,7 +46,7 @@ class Handing:
             for name in {*holders, *(use.attribute for use in self._uses if use.name in holders)}
         )
         uses = self._uses_in(*self._code.reached_from(method))
-        pulled = {use.name for use in uses if conventions.PULLING.fullmatch(use.attribute)}
+        pulled = {use.name for use in uses if conventions.is_a_pull(use.attribute)}
         if has_arms:  # An arm may be taken from the list under any name.
             return bool(pulled - {"self", "random", "rng"})
         return not pulled.isdisjoint(holders)
@@ -64,21 +63,32 @@ class Handing:
         """Whether a method has `range(parameter)`."""
         return Use(parameter, given_to="range") in self._uses_in(method)
 
-    @property
-    def step_length(self) -> int:
-        """How many values the class expects of `step`, if it follows Gym; else 0."""
+    def unpacked_as(self, pull: str) -> list[str]:
+        """The names into which the class unpacks what its bandit's method `pull` gives, if any."""
         codes = self._code.codes(self._code.all_methods)
-        lengths = unpacked_lengths(code for code in codes if "step" in code.co_names)
-        return max(lengths & _GYM_LENGTHS, default=0)
+        unpacked = (call for code in codes for call in unpacked_calls(code))
+        return next((names for method, names in unpacked if method == pull), [])
 
-    def _is_the_bandit(self, name: str) -> bool:
+    def is_the_bandit(self, name: str) -> bool:
+        """Whether a parameter is for the bandit, by its name or because the class pulls it."""
         holders = names_for(name, self._uses)
         read = {use.attribute for use in self._uses if use.name in holders} - {""}
-        if conventions.BANDIT.fullmatch(name):
-            # In `range(n_bandit)`, it is only their number.
-            is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
-            return bool(read) or not (is_counted or size_named(name.lower().replace("_", "")))
-        return any(name.startswith("pull") for name in filter(conventions.PULLING.fullmatch, read))
+        if not conventions.BANDIT.fullmatch(name):
+            return any(each.startswith("pull") and conventions.is_a_pull(each) for each in read)
+        # In `n_bandit` and in `range(bandit)`, it is only their number.
+        is_a_count = conventions.ARM_COUNT.fullmatch(conventions.squeezed(name))
+        is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
+        return bool(read) or not (is_a_count or is_counted)
+
+    def is_on_offer(self, parameter: str, method: object) -> bool:
+        """Whether a parameter of the method that chooses is for a list of the arms to pick from."""
+        code = code_of(method)
+        if not (code and conventions.ON_OFFER.fullmatch(parameter)):
+            return False
+        if not conventions.ARM_COUNT.fullmatch(conventions.squeezed(parameter)):
+            return True
+        uses = [use for use in uses_in(with_inner_codes(code)) if not use.owner]
+        return is_a_list({parameter}, uses)
 
     def _is_a_list_of_arms(self, name: str, method: str) -> bool:
         if not conventions.ARM_LIST.fullmatch(name) or self._code.assigns(method, name):

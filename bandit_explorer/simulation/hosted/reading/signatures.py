@@ -1,13 +1,14 @@
 """What a loaded class declares: the parameters of its constructor and its methods."""
 
-import dis
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from types import FunctionType
 from typing import Any
 
-from bandit_explorer.simulation.hosted.parameter_names import is_required, sizes_among
+from bandit_explorer.simulation.hosted.reading.bytecode import ignores
+from bandit_explorer.simulation.hosted.reading.parameter_names import is_required, sizes_among
+from bandit_explorer.simulation.hosted.reading.steps import steps_of
 
 _COLLECTING = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -58,6 +59,22 @@ def constructor_parameters(cls: type) -> tuple[list[Parameter], bool]:
     return list(found.values()), _reads_its_keywords(cls)
 
 
+def asserted_type(cls: type) -> type | None:
+    """The user's class X, if a constructor's one check of a type is `assert isinstance(_, X)`."""
+    for base in cls.__mro__:
+        constructor = vars(base).get("__init__")
+        if not isinstance(constructor, FunctionType):
+            continue
+        steps = steps_of(constructor.__code__)
+        names = [step.value for step in steps if step.operation == "LOAD_GLOBAL"]
+        raises = any(step.operation == "RAISE_VARARGS" for step in steps)
+        if raises and names[:-1].count("isinstance") == 1:
+            checked = constructor.__globals__.get(names[names.index("isinstance") + 1])
+            if isinstance(checked, type):
+                return checked
+    return None
+
+
 def _inherit(found: dict[str, Parameter], of_base: Sequence[Parameter]) -> None:
     """Add a base class's parameters to those that were `found` in its subclasses."""
     own_sizes = sizes_among(list(found.values())).values()
@@ -78,9 +95,6 @@ def _takes_keywords(function: Callable[..., Any]) -> bool:
 
 def _reads_its_keywords(cls: type) -> bool:
     """False for a constructor that accepts `**kwargs` only to ignore them."""
-    constructor = inspect.unwrap(cls.__init__)  # type: ignore[misc]
-    if not isinstance(constructor, FunctionType):
-        return True
-    names = [each.name for each in all_parameters(constructor) if each.kind is each.VAR_KEYWORD]
-    used = (instruction.argrepr for instruction in dis.get_instructions(constructor))
-    return any(name in words for words in used for name in names)
+    constructor = cls.__init__  # type: ignore[misc]
+    keywords = [each for each in all_parameters(constructor) if each.kind is each.VAR_KEYWORD]
+    return not any(ignores(constructor, each.name) for each in keywords)
