@@ -28,6 +28,7 @@ T = TypeVar("T")
 _POLL_S = 0.02
 _PATIENCE_S = 0.5  # Unwanted work has this long to stop by itself, which saves a new process.
 _EXIT_WAIT_S = 0.1  # A process that is ending has this long, so that its own status is kept.
+_FIRST_WINDOWS_EXCEPTION = 0xC0000000  # On Windows, a crash's exit status is its exception's code.
 
 
 class Process(Protocol):
@@ -155,7 +156,11 @@ class ClassHost:
 
     def _how_it_ended(self) -> str:
         status = self._process.exitcode or 0
-        return f"crashed (signal {-status})" if status < 0 else f"ended with status {status}"
+        if status < 0:
+            return f"crashed (signal {-status})"
+        if status >= _FIRST_WINDOWS_EXCEPTION:
+            return f"crashed (exception 0x{status:X})"
+        return f"ended with status {status}"
 
     def _ending_error(self, policy: PythonPolicy) -> BanditError:
         """The error that tells how and where the process ended."""

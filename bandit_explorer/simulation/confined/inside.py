@@ -2,35 +2,26 @@
 
 import faulthandler
 import importlib
+import io
 import os
 import re
 import sys
-import threading
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from bandit_explorer.simulation.confined import linux
+from bandit_explorer.simulation.confined import linux, meter
 from bandit_explorer.simulation.hosted import randomness
-from bandit_explorer.simulation.hosted.serving import (
-    PEAK_BYTES,
-    PROCESSOR_MS,
-    Board,
-    Surroundings,
-    serve,
-)
+from bandit_explorer.simulation.hosted.serving import Board, Surroundings, serve
 
 # The caller stops a class that grows past its memory, and can then say where. The system's own
 # limit is for one that asks for much at once, so it lies this far above.
 _HEADROOM_BYTES = 256 * 2**20
 _LARGEST_FILE_BYTES = 100 * 2**20
 _FIRST_TO_BE_KILLED = "1000"  # With this score, Linux ends this process first if memory runs out.
-_NOTING_INTERVAL_S = 0.05
 _CRASH_REPORT = ".crash"  # Python writes this file in the working folder if it crashes.
 _STANDARD_STREAMS = (0, 1, 2)
-_BYTES_PER_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # This is the unit of `ru_maxrss`.
 
 
 def serve_confined(memory_bytes: int, folder: str, pipe: Connection, board: Board) -> None:
@@ -38,11 +29,13 @@ def serve_confined(memory_bytes: int, folder: str, pipe: Connection, board: Boar
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in _STANDARD_STREAMS:
         os.dup2(nowhere, stream)
+    if sys.stdin is None:  # A program without a console has none, and `input` must meet its end.
+        sys.stdin = io.StringIO()
     _take_limits(memory_bytes)
     report = os.open(Path(folder, _CRASH_REPORT), os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(report, all_threads=False)
     if not linux.IS_AVAILABLE:
-        threading.Thread(target=_note_usage, args=(board,), daemon=True).start()
+        meter.keep_noting_usage(board)
     serve(pipe, board, is_heard=False)
 
 
@@ -84,15 +77,3 @@ def _take_limits(memory_bytes: int) -> None:
     for kind, limit in limits.items():
         with suppress(ValueError, OSError):  # A lower limit may be in force already.
             resource.setrlimit(kind, (limit, limit))
-
-
-def _note_usage(board: Board) -> None:
-    """Keep on the board what this process has used, for a caller that cannot ask the system."""
-    while True:
-        board[PROCESSOR_MS] = int(1000 * time.process_time())
-        if sys.platform != "win32":
-            import resource
-
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            board[PEAK_BYTES] = peak * _BYTES_PER_PEAK_UNIT
-        time.sleep(_NOTING_INTERVAL_S)

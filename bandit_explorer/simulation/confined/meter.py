@@ -1,5 +1,7 @@
 """Measuring a host's time and memory. Waiting for a free core does not count as its time."""
 
+import sys
+import threading
 import time
 from typing import NamedTuple
 
@@ -9,6 +11,8 @@ from bandit_explorer.simulation.hosted.serving import PEAK_BYTES, PROCESSOR_MS, 
 # Where sleep cannot be told from waiting for a core, at least this share of the clock counts.
 _SHARE_OF_THE_CLOCK = 1 / 3
 _LONGEST_STEP_S = 0.5  # After a longer gap between two readings, the caller itself stood still.
+_NOTING_INTERVAL_S = 0.05
+_BYTES_PER_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # This is the unit of `ru_maxrss`.
 
 
 class Usage(NamedTuple):
@@ -56,3 +60,29 @@ class Meter:
         if status is None:
             return Usage(0, 0)
         return Usage(status.processor_seconds, status.resident_bytes)
+
+
+def keep_noting_usage(board: Board) -> None:
+    """Keep on the board what this process has used, for a meter that cannot ask the system."""
+
+    def note() -> None:
+        board[PROCESSOR_MS] = int(1000 * time.process_time())
+        board[PEAK_BYTES] = _own_peak_bytes()
+
+    def note_for_ever() -> None:
+        while True:
+            time.sleep(_NOTING_INTERVAL_S)
+            note()
+
+    note()  # A meter that started from an empty board would charge the class for Python's loading.
+    threading.Thread(target=note_for_ever, daemon=True).start()
+
+
+def _own_peak_bytes() -> int:
+    if sys.platform == "win32":
+        from bandit_explorer.simulation.confined.windows import peak_bytes
+
+        return peak_bytes()
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_PER_PEAK_UNIT

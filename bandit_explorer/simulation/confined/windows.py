@@ -1,12 +1,19 @@
-"""A job object, which is how Windows limits a process and ends all that it has started."""
+"""How a process on Windows limits itself with a job object, and reads its own memory."""
 
 import ctypes
 import sys
+
+assert sys.platform == "win32"  # On another system, the type checker reads no further.
 
 _EXTENDED_LIMIT_INFORMATION = 9
 _LIMIT_JOB_MEMORY = 0x200
 _DIE_ON_UNHANDLED_EXCEPTION = 0x400  # A crash then opens no dialog.
 _KILL_ON_JOB_CLOSE = 0x2000
+
+_KERNEL = ctypes.WinDLL("kernel32")
+_KERNEL.CreateJobObjectW.restype = ctypes.c_void_p
+_KERNEL.GetCurrentProcess.restype = ctypes.c_void_p
+_THIS_PROCESS = ctypes.c_void_p(_KERNEL.GetCurrentProcess())
 
 
 class _BasicLimits(ctypes.Structure):
@@ -35,20 +42,34 @@ class _ExtendedLimits(ctypes.Structure):
     )
 
 
+class _MemoryCounters(ctypes.Structure):
+    """Windows's PROCESS_MEMORY_COUNTERS."""
+
+    _fields_ = (
+        ("size", ctypes.c_uint32),
+        ("page_faults", ctypes.c_uint32),
+        ("peak_working_set", ctypes.c_size_t),
+        ("other_counters", ctypes.c_size_t * 7),
+    )
+
+
 def enter_job(memory_bytes: int) -> None:
     """Put this process, and any that it starts, into a new job that has so much memory.
 
     Only this process holds the job's handle. So the job closes when it ends, which ends the others.
     If Windows refuses a step, the process goes on without these limits.
     """
-    if sys.platform == "win32":
-        kernel = ctypes.WinDLL("kernel32")
-        kernel.CreateJobObjectW.restype = ctypes.c_void_p
-        kernel.GetCurrentProcess.restype = ctypes.c_void_p
-        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
-        limits = _ExtendedLimits(job_memory=memory_bytes)
-        limits.basic.flags = _LIMIT_JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_JOB_CLOSE
-        kernel.SetInformationJobObject(
-            job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
-        )
-        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess()))
+    job = ctypes.c_void_p(_KERNEL.CreateJobObjectW(None, None))
+    limits = _ExtendedLimits(job_memory=memory_bytes)
+    limits.basic.flags = _LIMIT_JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_JOB_CLOSE
+    _KERNEL.SetInformationJobObject(
+        job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+    )
+    _KERNEL.AssignProcessToJobObject(job, _THIS_PROCESS)
+
+
+def peak_bytes() -> int:
+    """The most memory that this process has held at once, or 0 if Windows does not say."""
+    counters = _MemoryCounters(size=ctypes.sizeof(_MemoryCounters))
+    _KERNEL.K32GetProcessMemoryInfo(_THIS_PROCESS, ctypes.byref(counters), counters.size)
+    return int(counters.peak_working_set)
