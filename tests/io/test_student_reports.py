@@ -11,6 +11,7 @@ import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.experiments.grading import marking
 from bandit_explorer.experiments.grading.gradebook import Grade, Status
+from bandit_explorer.presentation.charts.leaderboard.from_grades import leaderboard_of
 from bandit_explorer.simulation.tape import Tape
 from tests.support.leaderboards import LAB, NAMES, gradebook, gradebook_of, mixed_gradebook
 from tests.support.submissions import UCB1, ucb1_that, write_folder
@@ -122,3 +123,12 @@ def test_the_command_writes_the_leaderboard_and_the_right_numbers(tmp_path, qapp
     assert "t = 4." in report
     assert "rank" not in report
     assert "and matches UCB1" in words(tmp_path / "reports" / "Ximena.html")
+
+
+def test_a_moodle_name_is_tidied_for_readers_and_kept_for_files(tmp_path):
+    submission = "Ada Lovelace_123456_assignsubmission_file_"
+    book = mixed_gradebook([submission, *NAMES[1:]])
+    report, *_ = be.save_reports(book, tmp_path)
+    assert report.name == f"{submission}.html"
+    assert words(report).startswith("Report for Ada Lovelace 2 arms")
+    assert "Ada Lovelace" in [entry.name for entry in leaderboard_of(book).entries]

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from bandit_explorer.experiments.check import Departure
+from bandit_explorer.experiments.grading.student_names import student_names
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
@@ -104,6 +106,14 @@ class Gradebook:
     def by_rank(self) -> list[Grade]:
         """The grades from the best down. Those without a rank come last."""
         return sorted(self.grades, key=lambda grade: grade.rank or math.inf)
+
+    def student_of(self, grade: Grade) -> str:
+        """A grade's name for people to read: its submission's, without what Moodle adds."""
+        return self._students[grade.submission]
+
+    @cached_property
+    def _students(self) -> dict[str, str]:
+        return student_names([grade.submission for grade in self.grades])
 
 
 def ranked(grades: Sequence[Grade]) -> tuple[Grade, ...]:

@@ -80,12 +80,13 @@ def report_of(book: Gradebook, grade: Grade) -> str:
         f"{counted(len(scenario.arms), 'arm')}, {counted(scenario.runs, 'run')} of "
         f"{counted(scenario.horizon, 'round')}, with the same rewards for everyone."
     )
+    title = f"Report for {book.student_of(grade)}"
     lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        _element("title", f"Report for {grade.submission}"),
+        _element("title", title),
         f"<style>\n{_STYLE}</style>",
-        _element("h1", f"Report for {grade.submission}"),
+        _element("h1", title),
         _element("p", joined(": ", scenario.title, setting)),
         *_status(book, grade),
         *_wrong_pull(book, grade),

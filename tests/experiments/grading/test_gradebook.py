@@ -13,6 +13,7 @@ import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.experiments.grading import messages, submissions
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status, ranked
+from bandit_explorer.experiments.grading.student_names import student_names
 from bandit_explorer.experiments.grading.submissions import Submission, find_submissions
 from bandit_explorer.io.grading.gradebook_file import write_gradebook
 from bandit_explorer.simulation.confined.meter import Meter
@@ -128,3 +129,18 @@ def test_waiting_for_a_core_is_not_charged():
         for process in spinning:
             process.kill()
             process.wait()
+
+
+def test_moodles_additions_are_dropped_as_far_as_the_names_stay_apart():
+    expected = {
+        "Ada Lovelace_123456_assignsubmission_file_": "Ada Lovelace",
+        "Al_an Turing_7_assignsubmission_onlinetext": "Al_an Turing",
+        "Wei Li_1_assignsubmission_file_": "Wei Li (1)",
+        "Wei Li_2_assignsubmission_file_": "Wei Li (2)",
+        "Bo_3_assignsubmission_file_ucb": "Bo (ucb)",
+        "Bo_3_assignsubmission_file_arms": "Bo (arms)",
+        "Cy_4_assignsubmission_file_": "Cy (4)",
+        "Cy": "Cy",
+        "lab_2_final": "lab_2_final",
+    }
+    assert student_names(list(expected)) == expected

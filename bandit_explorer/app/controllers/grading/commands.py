@@ -205,12 +205,14 @@ class GradingCommands(QObject):
 
     def _explain_failure(self, grade: Grade) -> None:
         """Say why a submission has no run. It is not run again, since the window sets no limits."""
+        assert self.book is not None
         note = from_grades.note_of(grade)
         if self._session.view.names_hidden:
             detail = "The full message would name the student. Show the names to read it."
             messages.inform(self._window, f"This submission has no run: {note}.", detail)
         else:
-            messages.inform(self._window, f"{grade.submission} has no run.", grade.message)
+            student = self.book.student_of(grade)
+            messages.inform(self._window, f"{student} has no run.", grade.message)
 
     def _hide_names(self, on: bool) -> None:
         """Hide or show the names. A submission that is open is opened again, under its new name."""
@@ -241,47 +243,20 @@ class GradingCommands(QObject):
             session.set_view(sheet=min(max(sheet, 0), len(board.sheets)))
 
     def _save_gradebook(self) -> None:
-        from bandit_explorer.io.grading.gradebook_file import write_gradebook
+        from bandit_explorer.app.controllers.grading.saving import save_gradebook
 
         assert self.book is not None
-        folder = Path(self.book.folder)
-        start = folder.parent / f"{folder.name}-grades.csv"
-        title = "Save the gradebook, with its names"
-        path = messages.choose_file(self._window, title, start, "CSV (*.csv)", saving=True)
-        if path is None:
-            return
-        try:
-            write_gradebook(self.book, path)
-        except BanditError as error:
-            messages.complain(self._window, "The gradebook was not saved.", error)
-            return
-        self._is_saved = True
-        self.said.emit(f"Saved {path.name} in {path.parent}", _LONG_TOAST_MS)
+        if path := save_gradebook(self._window, self.book):
+            self._is_saved = True
+            self.said.emit(f"Saved {path.name} in {path.parent}", _LONG_TOAST_MS)
 
     def _save_reports(self) -> None:
-        from bandit_explorer.io.grading.student_reports import report_paths, write_reports
+        from bandit_explorer.app.controllers.grading.saving import save_reports
 
         assert self.book is not None
-        graded = Path(self.book.folder)
-        parent = messages.choose_folder(self._window, "Where do the reports go?", graded.parent)
-        if parent is None:
-            return
-        folder = parent / f"{graded.name}-reports"
-        if any(path.exists() for path in report_paths(self.book, folder)):
-            question = f"{folder.name} has reports already. Replace them?"
-            buttons = Button.Yes | Button.Cancel
-            labels = {Button.Yes: "&Replace"}
-            answer = messages.ask(
-                self._window, question, "", buttons, labels, default=Button.Cancel
-            )
-            if answer != Button.Yes:
-                return
-        try:
-            paths = write_reports(self.book, folder)
-        except BanditError as error:
-            messages.complain(self._window, "The reports were not all saved.", error)
-            return
-        self.said.emit(f"Saved {counted(len(paths), 'report')} in {folder}", _LONG_TOAST_MS)
+        if folder := save_reports(self._window, self.book):
+            reports = counted(len(self.book), "report")
+            self.said.emit(f"Saved {reports} in {folder}", _LONG_TOAST_MS)
 
     @property
     def _shows_board(self) -> bool:

@@ -48,7 +48,7 @@ def leaderboard_of(book: Gradebook) -> Leaderboard:
         horizon=scenario.horizon,
         matches=references[book.policy - 1].name if book.policy else "",
         references=references,
-        entries=[_entry_of(grade) for grade in in_order(book)],
+        entries=[_entry_of(grade, book.student_of(grade)) for grade in in_order(book)],
     )
 
 
@@ -77,9 +77,9 @@ def note_of(grade: Grade) -> str:
     return "stopped with an error" if grade.policy else "could not be read"
 
 
-def _entry_of(grade: Grade) -> Entry:
+def _entry_of(grade: Grade, student: str) -> Entry:
     return Entry(
-        name=grade.submission,
+        name=student,
         regret=grade.regret_mean,
         se=_known(grade.regret_se),
         rank=grade.rank,
