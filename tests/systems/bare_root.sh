@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Try the Linux app in a minimal Debian that has no Python. After scripts/bundle, as root:
 #     xvfb-run tests/systems/bare_root.sh FOLDER
-# It needs debootstrap, xdotool and imagemagick. FOLDER keeps the system for the next time.
+# It needs debootstrap, openbox, xdotool and imagemagick. FOLDER keeps the system for the next time.
 set -euo pipefail
 # shellcheck source=tests/systems/window.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/window.sh"
@@ -35,3 +35,4 @@ await_window
 use_window "$bare/../window.png"
 wait $! || fail "the window ended with status $?"
 check_class "$bare/home/lecturer" "${inside[@]}" DISPLAY="$DISPLAY" "/opt/Bandit Explorer/Bandit Explorer"
+check_teaching "$bare/home/lecturer" "${inside[@]}" DISPLAY="$DISPLAY" "/opt/Bandit Explorer/Bandit Explorer"

@@ -9,6 +9,9 @@ fail() { echo "FAILED  $*" >&2; exit 1; }
 
 check_commands() { (cd "$root" && .venv/bin/python -m tests.systems.frozen_app "$@"); }
 
+# check_teaching FOLDER COMMAND...: present and grade what check_commands has left in the folder.
+check_teaching() { (cd "$root" && .venv/bin/python -m tests.systems.frozen_window "$@"); }
+
 await_window() {
     window=$(timeout 120 xdotool search --sync --onlyvisible --name '. Bandit Explorer$') ||
         fail "no window opened"

@@ -4,7 +4,7 @@
 #     xvfb-run tests/systems/wine.sh FOLDER build    # the app and its installer, in FOLDER/checkout
 #     xvfb-run tests/systems/wine.sh FOLDER try      # install that, use it, and uninstall it
 # It needs micromamba, and Debian's wine, wine64, nsis, binutils-mingw-w64-x86-64, fonts-dejavu-core,
-# xdotool and imagemagick. What is marked "Wine:" works round a gap of Wine's own.
+# openbox, xdotool and imagemagick. What is marked "Wine:" works round a gap of Wine's own.
 set -euo pipefail
 # shellcheck source=tests/systems/window.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/window.sh"
@@ -96,6 +96,7 @@ try() {
     if windows "${setup[0]}" /S; then fail "it was installed over the open app"; fi
     use_window "$work/window.png"
     check_class "$work/files" windows "$app/Bandit Explorer.exe"
+    check_teaching "$work/files" wine "$app/Bandit Explorer.exe"
     [ ! -e "$user/AppData/Local/Microsoft/Windows/Fonts" ] || fail "fonts were installed"
 
     sleep 5
