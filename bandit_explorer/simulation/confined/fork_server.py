@@ -12,7 +12,6 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import reduction
@@ -21,9 +20,7 @@ from typing import Any
 
 from bandit_explorer.base.processes import Child, explaining_refusal, not_started
 from bandit_explorer.simulation.confined import linux
-
-# Each core has a class of its own, so no library should start a thread for each.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+from bandit_explorer.simulation.confined.system_limits import ONE_THREAD, kill_group
 
 _POLL_S = 0.02
 _PR_SET_CHILD_SUBREAPER = 36  # With this option of prctl, a process adopts its orphaned offspring.
@@ -103,13 +100,6 @@ class Fork:
 
     def join(self, timeout: float | None = None) -> None:
         """Do nothing, since `kill` has waited already."""
-
-
-def kill_group(pid: int) -> None:
-    """End the group of processes that one leads, if there is such a group."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
 
 
 def _serve(pipe: Connection, board: Any) -> None:

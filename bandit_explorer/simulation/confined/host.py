@@ -8,14 +8,15 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.processes import Child, explaining_refusal, not_started
+from bandit_explorer.base.processes import explaining_refusal, not_started
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.class_host import ClassHost, Process, new_board
 from bandit_explorer.simulation.confined import linux
-from bandit_explorer.simulation.confined.fork_server import ONE_THREAD, ForkServer, kill_group
+from bandit_explorer.simulation.confined.fork_server import ForkServer
 from bandit_explorer.simulation.confined.inside import line_of_crash, load_libraries, serve_confined
 from bandit_explorer.simulation.confined.meter import Meter
-from bandit_explorer.simulation.confined.spawned import serve_spawned
+from bandit_explorer.simulation.confined.spawned import spawn
+from bandit_explorer.simulation.confined.system_limits import ONE_THREAD
 from bandit_explorer.simulation.hosted.serving import LINE, ROUND, RUN, Surroundings
 
 T = TypeVar("T")
@@ -112,6 +113,7 @@ class ConfinedHost(ClassHost):
         self._server = server
         self._spent_s = 0.0
         self._is_closed = False
+        self._end_offspring: Callable[[], None] | None = None  # A fork's server sees to its own.
         super().__init__()
 
     @property
@@ -164,9 +166,9 @@ class ConfinedHost(ClassHost):
         if self._is_closed:
             return
         self._is_closed = True
-        if self._server is None and self._process.pid is not None:
-            kill_group(self._process.pid)
         super().close()
+        if self._end_offspring is not None:
+            self._end_offspring()
 
     def _start(self, far_end: Connection) -> tuple[Process, Any]:
         memory_bytes = self._limits.memory_bytes
@@ -174,9 +176,7 @@ class ConfinedHost(ClassHost):
             target = partial(serve_confined, memory_bytes, self._folder)
             return self._server.fork(target, far_end), self._server.board
         board = new_board()
-        arguments = memory_bytes, self._folder, far_end, board
-        process = Child(target=serve_spawned, args=arguments, daemon=True)
-        process.start()
+        process, self._end_offspring = spawn(memory_bytes, self._folder, far_end, board)
         return process, board
 
     def _surroundings(self) -> Surroundings:

@@ -12,14 +12,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from bandit_explorer.simulation.confined import linux, meter
+from bandit_explorer.simulation.confined.system_limits import take_limits
 from bandit_explorer.simulation.hosted import randomness
 from bandit_explorer.simulation.hosted.serving import Board, Surroundings, serve
 
-# The caller stops a class that grows past its memory, and can then say where. The system's own
-# limit is for one that asks for much at once, so it lies this far above.
-_HEADROOM_BYTES = 256 * 2**20
-_LARGEST_FILE_BYTES = 100 * 2**20
-_FIRST_TO_BE_KILLED = "1000"  # With this score, Linux ends this process first if memory runs out.
 _CRASH_REPORT = ".crash"  # Python writes this file in the working folder if it crashes.
 _STANDARD_STREAMS = (0, 1, 2)
 
@@ -31,7 +27,7 @@ def serve_confined(memory_bytes: int, folder: str, pipe: Connection, board: Boar
         os.dup2(nowhere, stream)
     if sys.stdin is None:  # A program without a console has none, and `input` must meet its end.
         sys.stdin = io.StringIO()
-    _take_limits(memory_bytes)
+    take_limits(memory_bytes)
     report = os.open(Path(folder, _CRASH_REPORT), os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(report, all_threads=False)
     if not linux.IS_AVAILABLE:
@@ -57,23 +53,3 @@ def load_libraries(names: Iterable[str], surroundings: Surroundings) -> None:
     for name in names:
         with suppress(Exception):
             importlib.import_module(name)
-
-
-def _take_limits(memory_bytes: int) -> None:
-    """Set the system's limits, and let this process be ended with all that it starts."""
-    if sys.platform == "win32":
-        from bandit_explorer.simulation.confined.windows import enter_job
-
-        enter_job(memory_bytes + _HEADROOM_BYTES)
-        return
-    import resource
-
-    os.setsid()
-    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: _LARGEST_FILE_BYTES}
-    if linux.IS_AVAILABLE:
-        limits[resource.RLIMIT_DATA] = linux.own_data_bytes() + memory_bytes + _HEADROOM_BYTES
-        with suppress(OSError):
-            Path("/proc/self/oom_score_adj").write_text(_FIRST_TO_BE_KILLED)
-    for kind, limit in limits.items():
-        with suppress(ValueError, OSError):  # A lower limit may be in force already.
-            resource.setrlimit(kind, (limit, limit))

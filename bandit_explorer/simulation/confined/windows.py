@@ -1,4 +1,4 @@
-"""How a process on Windows limits itself with a job object, and reads its own memory."""
+"""Windows's job objects, which limit processes and end them together; and its count of memory."""
 
 import ctypes
 import sys
@@ -13,7 +13,6 @@ _KILL_ON_JOB_CLOSE = 0x2000
 _KERNEL = ctypes.WinDLL("kernel32")
 _KERNEL.CreateJobObjectW.restype = ctypes.c_void_p
 _KERNEL.GetCurrentProcess.restype = ctypes.c_void_p
-_THIS_PROCESS = ctypes.c_void_p(_KERNEL.GetCurrentProcess())
 
 
 class _BasicLimits(ctypes.Structure):
@@ -53,23 +52,30 @@ class _MemoryCounters(ctypes.Structure):
     )
 
 
-def enter_job(memory_bytes: int) -> None:
-    """Put this process, and any that it starts, into a new job that has so much memory.
+class Job:
+    """A job with so much memory, for a process and any that it starts.
 
-    Only this process holds the job's handle. So the job closes when it ends, which ends the others.
-    If Windows refuses a step, the process goes on without these limits.
+    Only the job's maker holds its handle. So the job closes however the maker ends, and that ends
+    every process in it. If Windows refuses a step, the process goes on without these limits.
     """
-    job = ctypes.c_void_p(_KERNEL.CreateJobObjectW(None, None))
-    limits = _ExtendedLimits(job_memory=memory_bytes)
-    limits.basic.flags = _LIMIT_JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_JOB_CLOSE
-    _KERNEL.SetInformationJobObject(
-        job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
-    )
-    _KERNEL.AssignProcessToJobObject(job, _THIS_PROCESS)
+
+    def __init__(self, process_handle: int, memory_bytes: int) -> None:
+        self._handle = ctypes.c_void_p(_KERNEL.CreateJobObjectW(None, None))
+        limits = _ExtendedLimits(job_memory=memory_bytes)
+        limits.basic.flags = _LIMIT_JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_JOB_CLOSE
+        _KERNEL.SetInformationJobObject(
+            self._handle, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+        )
+        _KERNEL.AssignProcessToJobObject(self._handle, ctypes.c_void_p(process_handle))
+
+    def close(self) -> None:
+        """End every process in the job. This may be called only once."""
+        _KERNEL.CloseHandle(self._handle)
 
 
 def peak_bytes() -> int:
     """The most memory that this process has held at once, or 0 if Windows does not say."""
     counters = _MemoryCounters(size=ctypes.sizeof(_MemoryCounters))
-    _KERNEL.K32GetProcessMemoryInfo(_THIS_PROCESS, ctypes.byref(counters), counters.size)
+    process = ctypes.c_void_p(_KERNEL.GetCurrentProcess())
+    _KERNEL.K32GetProcessMemoryInfo(process, ctypes.byref(counters), counters.size)
     return int(counters.peak_working_set)
