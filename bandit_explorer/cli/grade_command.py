@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bandit_explorer.api import display, figures, grading
 from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.names import first_few
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.actions import read_scenario
 from bandit_explorer.cli.class_options import given_arguments, method_names
@@ -21,7 +22,6 @@ NOTES = (
     + NO_SANDBOX
 )
 _LEADERBOARD_SUFFIXES = (".png", ".svg", ".pdf", ".html")
-_MOST_SKIPPED_LISTED = 10
 
 
 def grade_options(add: Add) -> None:
@@ -93,9 +93,6 @@ def _check_outputs(options: argparse.Namespace) -> None:
 
 def _warn_of_skipped_files(book: Gradebook) -> None:
     """Name the files that have no row, since one of them may be a student's archive."""
-    if not book.skipped:
-        return
-    listed = ", ".join(book.skipped[:_MOST_SKIPPED_LISTED])
-    if len(book.skipped) > _MOST_SKIPPED_LISTED:
-        listed += f", and {len(book.skipped) - _MOST_SKIPPED_LISTED:,} more"
-    warn(f"only .py files, notebooks and subfolders are graded, and not: {listed}")
+    if book.skipped:
+        listed = first_few(book.skipped)
+        warn(f"only .py files, notebooks and subfolders are graded, and not: {listed}")

@@ -12,6 +12,7 @@ from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.full_screen import FullScreen
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.base.names import unused_name
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import literal
@@ -256,12 +257,7 @@ def _displays() -> dict[str, QScreen]:
     """The displays by name, from left to right. A name that is taken gets a number after it."""
     displays: dict[str, QScreen] = {}
     for screen in sorted(QGuiApplication.screens(), key=lambda screen: screen.geometry().left()):
-        given_name = screen.name() or "Display"
-        name = given_name
-        number = 1
-        while name in displays:
-            number += 1
-            name = f"{given_name} ({number})"
+        name = unused_name(screen.name() or "Display", lambda name: name in displays)
         displays[name] = screen
     return displays
 

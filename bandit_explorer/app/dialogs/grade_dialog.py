@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
 
 from bandit_explorer.base.limits import MAX_RUNS
+from bandit_explorer.base.names import first_few
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.experiments.check import why_not
 from bandit_explorer.experiments.grading import settings
@@ -24,7 +25,6 @@ _RUNS = Number("Runs", "Each submission plays so many, on the same luck.", 1, MA
 _TIME_LIMIT = replace(settings.TIME_LIMIT, label="Time limit (s)", automatic="automatic")
 _WIDTH_IN_LINES = 28
 _NO_POLICY = 0
-_MOST_FILES_NAMED = 8
 _INK = QPalette.ColorRole.WindowText
 
 
@@ -146,11 +146,7 @@ def _left_out(files: Sequence[str], hides_names: bool) -> str:
     """Words on the folder's files that are no submissions."""
     if not files:
         return ""
-    which = ", ".join(files[:_MOST_FILES_NAMED])
-    if hides_names:
-        which = counted(len(files), "other file")
-    elif len(files) > _MOST_FILES_NAMED:
-        which += f" and {len(files) - _MOST_FILES_NAMED:,} more"
+    which = counted(len(files), "other file") if hides_names else first_few(files)
     return f"Left out: {which}. Unpack any archive first."
 
 

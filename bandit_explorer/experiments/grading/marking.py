@@ -189,16 +189,15 @@ def _finished(
     if verdict.matches_variant and assignment.either_t:
         return replace(grade, message=f"{variant}. {grade.message}".strip())
     departure, right_numbers = verdict.wrong_pull
-    message = messages.of_departure(departure, assignment.scenario, assignment.position)
-    if verdict.matches_variant:
-        message = f"{variant}. {message}"
+    sentences = [variant] if verdict.matches_variant else []
+    sentences.append(messages.of_departure(departure, assignment.scenario, assignment.position))
     if remarks:
-        message += f". {grade.message}"
+        sentences.append(grade.message)
     return replace(
         grade,
         status=Status.DEPARTS,
         departure=departure,
         right_numbers=right_numbers,
         is_variant=verdict.matches_variant,
-        message=message,
+        message=". ".join(sentences),
     )

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_SUBMISSIONS
+from bandit_explorer.base.names import unused_name
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.model.class_code.installed import is_installed
 from bandit_explorer.model.class_code.user_code import CodeFiles
@@ -94,16 +95,11 @@ def _names(paths: list[Path]) -> list[str]:
     """A name for each path. A file's has no suffix, unless it needs that to be told apart."""
     stems = [_readable(path.name if os.path.isdir(path) else path.stem) for path in paths]  # noqa: PTH112
     counts = Counter(stems)
-    names: dict[str, None] = {}
+    names: list[str] = []
     for path, stem in zip(paths, stems, strict=True):
         plain = stem if counts[stem] == 1 else _readable(path.name)
-        name = plain
-        number = 1
-        while name in names:
-            number += 1
-            name = f"{plain} ({number})"
-        names[name] = None
-    return list(names)
+        names.append(unused_name(plain, lambda name: name in names))
+    return names
 
 
 def _readable(name: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.names import unused_name
 from bandit_explorer.base.storage import PathLike, explaining, write_atomically
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.experiments.grading import messages
@@ -40,17 +41,15 @@ td:has(.bar) { width: 35% }
 
 def report_paths(book: Gradebook, folder: PathLike) -> list[Path]:
     """Where each grade's report goes. No two differ only by their capitals."""
-    names: dict[str, str] = {}
+    taken: set[str] = set()
+    paths = []
     for grade in book:
         fit = _UNFIT_IN_A_FILE_NAME.sub("_", grade.submission)
         stem = fit.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-        name = f"{stem}.html"
-        number = 1
-        while name.casefold() in names:
-            number += 1
-            name = f"{stem} ({number}).html"
-        names[name.casefold()] = name
-    return [Path(folder, name) for name in names.values()]
+        stem = unused_name(stem, lambda name: name.casefold() in taken)
+        taken.add(stem.casefold())
+        paths.append(Path(folder, f"{stem}.html"))
+    return paths
 
 
 def make_reports_folder(folder: PathLike, graded_folder: PathLike) -> None:
@@ -110,8 +109,10 @@ def _status(book: Gradebook, grade: Grade) -> list[str]:
         sentence = f"Your policy played every run. {variant}. Both ways of counting are in use."
     else:
         reference = book.references[book.policy - 1].label
-        verdict = "but made a pull that {} would not" if grade.departure else "and matches {}"
-        sentence = f"Your policy played every run, {verdict.format(reference)}."
+        if grade.departure:
+            sentence = f"Your policy played every run, but made a pull that {reference} would not."
+        else:
+            sentence = f"Your policy played every run, and matches {reference}."
     lines = [_element("h2", f"Status: {grade.status.value}"), _element("p", sentence)]
     if grade.message and not grade.departure:
         lines.append(_element("p", _without_others(grade.message, book, grade)))

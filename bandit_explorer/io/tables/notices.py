@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from bandit_explorer.base.errors import quoted
+from bandit_explorer.base.names import MOST_LISTED, first_few
 from bandit_explorer.io.tables.cells import name_in
 
-_LISTED = 8  # A notice lists at most so many rows or names.
 _LONGEST_NAME = 100
 
 
@@ -25,7 +25,7 @@ class LeftOut:
         if len(rows):
             self._counts[what, reason] += len(rows)
             first = self._rows[what, reason]
-            first.extend(rows[: _LISTED + 1 - len(first)])
+            first.extend(rows[: MOST_LISTED + 1 - len(first)])
 
     def notices(self) -> list[str]:
         """A sentence for each reason, in the order of their first rows."""
@@ -48,13 +48,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def rows_named(names: Iterable[str]) -> str:
-    first = list(islice(names, _LISTED + 1))
-    if len(first) > _LISTED:
+    first = list(islice(names, MOST_LISTED + 1))
+    if len(first) > MOST_LISTED:
         first[-1] = "..."
     return f"row {first[0]}" if len(first) == 1 else f"rows {', '.join(first)}"
 
 
 def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(map(quoted, names[:_LISTED])) + more
+    return first_few([quoted(name) for name in names])

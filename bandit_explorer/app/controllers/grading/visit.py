@@ -42,7 +42,7 @@ class Visits:
         """Show the first run of a submission that played them all, or its first wrong pull."""
         session = self._session
         origin = session.checkpoint
-        policy = self._policy_of(grade)
+        policy = self._policy_of(grade, book.student_of(grade))
         fence = policy.code.layout.fence if policy.code else None
         session.code.allow(policy.file, policy.class_name, fence)
         self._visit = _Visit(grade, policy.file, origin, session.history.index())
@@ -70,12 +70,12 @@ class Visits:
         if self._copies:
             self._copies.cleanup()
 
-    def _policy_of(self, grade: Grade) -> PythonPolicy:
+    def _policy_of(self, grade: Grade, student: str) -> PythonPolicy:
         """A submission's policy. While names are hidden, it plays from a copy that has none."""
         policy = grade.policy
         assert policy is not None
         if not self._session.view.names_hidden:
-            return replace(policy, name=grade.submission[:MAX_TEXT])
+            return replace(policy, name=student[:MAX_TEXT])
         assert isinstance(policy.code, CodeFiles)
         if self._copies is None:
             self._copies = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
