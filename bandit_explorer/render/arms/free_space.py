@@ -29,7 +29,7 @@ class Box(NamedTuple):
         return self.overlaps(Box(x, y, reach, reach))
 
 
-class FreeSpace:
+class ColumnSpace:
     """The room between a `top` and a `bottom` that marks and words have not yet taken."""
 
     def __init__(self, top: float, bottom: float) -> None:

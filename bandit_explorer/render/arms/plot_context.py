@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms.free_space import Box, FreeSpace
+from bandit_explorer.render.arms.free_space import Box, ColumnSpace
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.painter import Painter
@@ -72,7 +72,7 @@ class PlotContext:
         self._is_crowded = layout.column < LEAST_COLUMN_FOR_WORDS * self.em
         self.marks: list[PlacedMark] = []
         self.unnamed_star: Box | None = None
-        self.space = FreeSpace(self.axes.top - _OVERHANG * self.em, self.axes.bottom)
+        self.space = ColumnSpace(self.axes.top - _OVERHANG * self.em, self.axes.bottom)
 
         self.x: list[float] = self.axes.x(np.arange(len(pose.means), dtype=np.float64)).tolist()
         values = np.array([pose.lower, pose.upper, pose.estimates, pose.indices, pose.means])

@@ -9,7 +9,7 @@ from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.ellipse.framing import frame_around
-from bandit_explorer.presentation.charts.ellipse.picture import Picture, picture_of
+from bandit_explorer.presentation.charts.ellipse.picture import PlanePicture, picture_of
 from bandit_explorer.presentation.charts.ellipse.words import Method
 from bandit_explorer.presentation.charts.marks import Axis, Stop
 from bandit_explorer.presentation.charts.traits import ChartInput
@@ -64,7 +64,7 @@ class EllipseChart(Chart):
         self.method = Method.of(snapshot)
         if self.method in (Method.NO_FIT, Method.GREED):
             self.title = "Features and θ"
-        self._last_picture: tuple[Snapshot, Picture] | None = None
+        self._last_picture: tuple[Snapshot, PlanePicture] | None = None
 
     @classmethod
     def suits(cls, scenario: Scenario) -> bool:
@@ -90,7 +90,7 @@ class EllipseChart(Chart):
             return f"With a context each arm has its own ellipse, and at most {MOST_ELLIPSES} fit"
         return ""
 
-    def picture(self, snapshot: Snapshot) -> Picture:
+    def picture(self, snapshot: Snapshot) -> PlanePicture:
         """The picture at a snapshot's cursor. The last is kept, since each frame asks for it."""
         if self._last_picture is None or self._last_picture[0] is not snapshot:
             self._last_picture = (snapshot, picture_of(snapshot, self.columns))

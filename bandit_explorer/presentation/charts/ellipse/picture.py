@@ -54,7 +54,7 @@ class Ellipse(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class PlanePicture:
     """The marks of one moment, projected on a plane. Points are rows of (x, y).
 
     Attributes:
@@ -112,7 +112,7 @@ class Picture:
         vector: Floats = self.vectors[own_or_shared(arm, len(self.vectors))]
         return vector
 
-    def towards(self, target: "Picture", share: float) -> "Picture":
+    def towards(self, target: "PlanePicture", share: float) -> "PlanePicture":
         """The picture that is this `share` of the way to the `target`. Only the fit eases."""
         is_alike = self.estimates.shape == target.estimates.shape
         if share >= 1 or not is_alike or len(self.ellipses) != len(target.ellipses):
@@ -143,7 +143,7 @@ def _between_if_alike(start: Floats | None, end: Floats | None, share: float) ->
     return between(start, end, share)
 
 
-def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
+def picture_of(snapshot: Snapshot, columns: list[int]) -> PlanePicture:
     """The picture at a snapshot's cursor, in the plane of the features at two positions."""
     environment = snapshot.scenario.environment
     cursor = snapshot.cursor
@@ -151,7 +151,7 @@ def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
     truths = np.atleast_2d(environment.true_weights)
     if snapshot.view.means_hidden:
         truths = truths[:0]
-    picture = Picture(
+    picture = PlanePicture(
         vectors=vectors[:, columns],
         truths=truths[:, columns],
         estimates=np.empty((0, 2)),

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.ellipse.picture import POSTERIOR_SHARE, Picture
+from bandit_explorer.presentation.charts.ellipse.picture import POSTERIOR_SHARE, PlanePicture
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _MOST_LISTED_FEATURES = 6
@@ -40,7 +40,7 @@ class PlaneMark(Enum):
     LEVEL = auto()
 
 
-def sentence(snapshot: Snapshot, picture: Picture, method: Method) -> str:
+def sentence(snapshot: Snapshot, picture: PlanePicture, method: Method) -> str:
     """What the picture shows at this moment, in at most two short lines."""
     if method is Method.NO_FIT:
         policy = snapshot.scenario.policy_labels[snapshot.policy]
@@ -67,7 +67,7 @@ def sentence(snapshot: Snapshot, picture: Picture, method: Method) -> str:
     return f"{name} can hope for the most: no other arm pays as much anywhere in the ellipse."
 
 
-def _before_choice(picture: Picture, method: Method) -> str:
+def _before_choice(picture: PlanePicture, method: Method) -> str:
     if method is Method.GREED:
         return "Each arm is scored as if the estimate were the true θ."
     if method is Method.SAMPLING:
@@ -88,7 +88,7 @@ def truth_name(snapshot: Snapshot) -> str:
 
 
 def meaning(
-    mark: PlaneMark, position: int, snapshot: Snapshot, picture: Picture, method: Method
+    mark: PlaneMark, position: int, snapshot: Snapshot, picture: PlanePicture, method: Method
 ) -> str:
     """What a mark is, with its numbers. `position` is that of its arm, if it has one."""
     environment = snapshot.scenario.environment

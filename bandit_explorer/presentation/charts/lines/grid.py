@@ -23,7 +23,7 @@ from bandit_explorer.simulation.trace import Trace
 MOST_LISTED_ROWS = 12  # More rows than this are gathered by their best arm.
 
 
-class Cells(NamedTuple):
+class GridCells(NamedTuple):
     """The grid at a cursor. Each array has a row for each of its lines, and a column for each arm.
 
     Attributes:
@@ -102,7 +102,7 @@ class RowGrid(Chart):
             sentences.insert(0, "This policy ignores the context")
         return ". ".join(sentences)
 
-    def cells(self, snapshot: Snapshot) -> Cells:
+    def cells(self, snapshot: Snapshot) -> GridCells:
         """The grid at the cursor of a snapshot of the same run."""
         pulls, totals = self._totals.after(snapshot.cursor.completed)
         if self.has_averages:
@@ -111,7 +111,7 @@ class RowGrid(Chart):
             cursor, trace = snapshot.cursor, snapshot.trace
             stats = trace.stats_by_row(cursor.round, updated=cursor.phase is Phase.UPDATE)
             values, _ = trace.estimates_and_indices(stats)
-        return Cells(pulls, values, int(self._line_of_row[snapshot.context_row]))
+        return GridCells(pulls, values, int(self._line_of_row[snapshot.context_row]))
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         """A placeholder, since the grid has no axes."""

@@ -4,7 +4,7 @@ import math
 
 from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.lines.dots import Dots
-from bandit_explorer.presentation.charts.lines.grid import Cells, RowGrid
+from bandit_explorer.presentation.charts.lines.grid import GridCells, RowGrid
 from bandit_explorer.presentation.charts.lines.slices import POSTERIOR_SDS, Slice
 from bandit_explorer.presentation.view.context_words import context_phrase, coordinate_at
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -63,7 +63,7 @@ def of_band(chart: Lines, snapshot: Snapshot, point: Slice, arm: int) -> str:
     return f"Where the true mean of {name} could still be: {ends}."
 
 
-def of_cell(chart: RowGrid, snapshot: Snapshot, cells: Cells, line: int, arm: int) -> str:
+def of_cell(chart: RowGrid, snapshot: Snapshot, cells: GridCells, line: int, arm: int) -> str:
     name = snapshot.scenario.arm_labels[arm]
     place = f"the rows where {chart.labels[line]}" if chart.is_gathered else chart.labels[line]
     sentences = [f"{name} has had {counted(int(cells.pulls[line, arm]), 'pull')} in {place}."]

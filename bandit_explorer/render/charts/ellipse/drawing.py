@@ -9,7 +9,7 @@ from PySide6.QtCore import QSizeF
 from bandit_explorer.presentation.charts.ellipse import words
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.ellipse.framing import Framing, enlarged
-from bandit_explorer.presentation.charts.ellipse.picture import Picture
+from bandit_explorer.presentation.charts.ellipse.picture import PlanePicture
 from bandit_explorer.presentation.charts.ellipse.words import Method
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -61,7 +61,7 @@ def _words_of(layout: ChartLayout) -> _Words:
     return layout.labels
 
 
-class EllipseDrawing(PosedDrawing[Picture]):
+class EllipseDrawing(PosedDrawing[PlanePicture]):
     """The plane of two features, with the same scale on both axes."""
 
     chart: EllipseChart
@@ -77,7 +77,7 @@ class EllipseDrawing(PosedDrawing[Picture]):
         if isinstance(previous, EllipseDrawing) and self._is_comparable_with(previous):
             earlier_home = previous._framing.home
         self._framing: Framing = Framing.of(snapshot, chart.columns, earlier_home)
-        self._labelled: tuple[Picture, Labels, list[PointLabel]] | None = None
+        self._labelled: tuple[PlanePicture, Labels, list[PointLabel]] | None = None
 
     def frame(self, snapshot: Snapshot) -> Frame:
         return self._framing.at(snapshot.cursor.round)
@@ -85,7 +85,7 @@ class EllipseDrawing(PosedDrawing[Picture]):
     def reach(self) -> Span:
         return enlarged(self._framing.at(1).x, _FURTHEST_PAN)
 
-    def pose(self, snapshot: Snapshot) -> Picture:
+    def pose(self, snapshot: Snapshot) -> PlanePicture:
         return self.chart.picture(snapshot)
 
     def on_the_way(self, layout: ChartLayout, frame: Frame) -> ChartLayout:
@@ -128,7 +128,7 @@ class EllipseDrawing(PosedDrawing[Picture]):
         return ArmNames(axes, picture.vectors, names, metrics, markers)
 
     def _draw_pose(
-        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, pose: Picture
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, pose: PlanePicture
     ) -> None:
         chart, axes = self.chart, layout.axes
         fixed_words = _words_of(layout)

@@ -1,6 +1,6 @@
 """Painting the marks of the plane.
 
-A hope is the θ by which an arm is scored, and a block is one regression, as in `Picture`.
+A hope is the θ by which an arm is scored, and a block is one regression, as in `PlanePicture`.
 """
 
 import math
@@ -13,7 +13,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.ellipse.picture import (
     Ellipse,
-    Picture,
+    PlanePicture,
     level_line,
     own_or_shared,
 )
@@ -78,7 +78,7 @@ class Point(NamedTuple):
         return _SMALL_MARKER_RADIUS if self.is_minor else MARKER_RADIUS
 
 
-def points_of(picture: Picture, method: Method) -> list[Point]:
+def points_of(picture: PlanePicture, method: Method) -> list[Point]:
     """The picture's points, with those that lie on top last."""
     points = []
     if picture.hopes is not None and method is Method.OPTIMISM:
@@ -98,7 +98,7 @@ def _as_points(mark: PlaneMark, places: Floats, *, is_minor: bool = False) -> li
     return [Point(mark, position, place, is_minor) for position, place in enumerate(places)]
 
 
-def leader_line(picture: Picture, axes: Axes) -> Floats | None:
+def leader_line(picture: PlanePicture, axes: Axes) -> Floats | None:
     """The ends of the leader's line φ·θ = its score, across the whole plot, if it has one."""
     if picture.leader is None or picture.level is None:
         return None
@@ -107,7 +107,7 @@ def leader_line(picture: Picture, axes: Axes) -> Floats | None:
 
 
 def named_squares(
-    picture: Picture, method: Method, axes: Axes, names: ArmNames, metrics: TextMetrics
+    picture: PlanePicture, method: Method, axes: Axes, names: ArmNames, metrics: TextMetrics
 ) -> dict[int, QRectF]:
     """The boxes of those arms' squares that have room to hold their `names`.
 
@@ -158,7 +158,7 @@ def shared_colour(mark: PlaneMark, method: Method, theme: Theme) -> str:
     return theme.highlight if mark is PlaneMark.HOPE and method is Method.SAMPLING else ""
 
 
-def colour_of(point: Point, picture: Picture, method: Method, theme: Theme) -> str:
+def colour_of(point: Point, picture: PlanePicture, method: Method, theme: Theme) -> str:
     """A point's colour. It is an arm's, if the point belongs to one arm."""
     if picture.has_context:
         return theme.arm(point.position)
@@ -170,7 +170,7 @@ def colour_of(point: Point, picture: Picture, method: Method, theme: Theme) -> s
 class PlanePainter:
     """Paints the parts of a picture on some axes."""
 
-    def __init__(self, painter: Painter, axes: Axes, picture: Picture) -> None:
+    def __init__(self, painter: Painter, axes: Axes, picture: PlanePicture) -> None:
         self._painter = painter
         self._theme = painter.theme
         self._axes = axes

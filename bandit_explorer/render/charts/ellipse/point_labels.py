@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.presentation.charts.ellipse.picture import Picture
+from bandit_explorer.presentation.charts.ellipse.picture import PlanePicture
 from bandit_explorer.presentation.charts.ellipse.words import Method, PlaneMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
@@ -58,7 +58,7 @@ class PointLabel(NamedTuple):
     wish: _Wish
     label: Label
 
-    def box(self, axes: Axes, pose: Picture) -> QRectF:
+    def box(self, axes: Axes, pose: PlanePicture) -> QRectF:
         point = self.wish.point
         places = {
             PlaneMark.VECTOR: pose.vectors,
@@ -69,7 +69,7 @@ class PointLabel(NamedTuple):
         assert places is not None
         return self.label.box_at(pixels_of(axes, places[point.position]))
 
-    def draw(self, painter: Painter, axes: Axes, pose: Picture) -> None:
+    def draw(self, painter: Painter, axes: Axes, pose: PlanePicture) -> None:
         box = self.box(axes, pose)
         if not axes.rect.contains(box):  # It is still gliding in.
             return
@@ -83,7 +83,7 @@ class PointLabel(NamedTuple):
 
 
 def point_labels(
-    names: ArmNames, snapshot: Snapshot, picture: Picture, method: Method, metrics: TextMetrics
+    names: ArmNames, snapshot: Snapshot, picture: PlanePicture, method: Method, metrics: TextMetrics
 ) -> list[PointLabel]:
     """The labels of a picture's points, clear of its marks, the arms' names and one another."""
     axes, placer = names.axes, names.placer.copy()
@@ -128,7 +128,7 @@ def _short_name(snapshot: Snapshot, arm: int, metrics: TextMetrics) -> str:
     return metrics.elided(name, LONGEST_NAME * metrics.em, NAME_SIZE, bold=True)
 
 
-def _score_wish(snapshot: Snapshot, picture: Picture, metrics: TextMetrics) -> _Wish:
+def _score_wish(snapshot: Snapshot, picture: PlanePicture, metrics: TextMetrics) -> _Wish:
     """The leader's name and score, beyond the point by which it was scored."""
     leader, theme = picture.leader, metrics.theme
     assert leader is not None
@@ -142,7 +142,7 @@ def _score_wish(snapshot: Snapshot, picture: Picture, metrics: TextMetrics) -> _
 
 
 def _wishes_with_features(
-    points: list[Point], picture: Picture, method: Method, metrics: TextMetrics
+    points: list[Point], picture: PlanePicture, method: Method, metrics: TextMetrics
 ) -> list[_Wish]:
     """A symbol for each of θ, θ̂ and the draw. The first two turn their backs on each other."""
     away_from_estimate = UPWARDS
@@ -161,7 +161,7 @@ def _wishes_with_features(
 
 
 def _wishes_with_context(
-    points: list[Point], snapshot: Snapshot, picture: Picture, metrics: TextMetrics
+    points: list[Point], snapshot: Snapshot, picture: PlanePicture, metrics: TextMetrics
 ) -> list[_Wish]:
     """A word for the context, and each arm's name at its estimate, or else at its true θ."""
     theme, context = metrics.theme, picture.vectors[0]

@@ -10,7 +10,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.ellipse import words
 from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
-from bandit_explorer.presentation.charts.ellipse.picture import Picture
+from bandit_explorer.presentation.charts.ellipse.picture import PlanePicture
 from bandit_explorer.presentation.charts.ellipse.words import PlaneMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
@@ -56,7 +56,9 @@ def _can_be_dragged(mark: PlaneMark, snapshot: Snapshot) -> bool:
     return mark is PlaneMark.VECTOR and not scenario.environment.has_context
 
 
-def _handle(mark: PlaneMark, arm: int, chart: EllipseChart, axes: Axes, picture: Picture) -> Handle:
+def _handle(
+    mark: PlaneMark, arm: int, chart: EllipseChart, axes: Axes, picture: PlanePicture
+) -> Handle:
     def with_theta(scenario: Scenario, x: float, y: float) -> Scenario:
         return linear_edits.with_theta_moved(scenario, chart.columns, (x, y))
 
@@ -71,7 +73,7 @@ def _handle(mark: PlaneMark, arm: int, chart: EllipseChart, axes: Axes, picture:
 
 
 def _marks_at(
-    chart: EllipseChart, axes: Axes, picture: Picture, em: float, pointer: Floats
+    chart: EllipseChart, axes: Axes, picture: PlanePicture, em: float, pointer: Floats
 ) -> Iterator[Found]:
     """The marks under the pointer: points, then arrows, then lines, and then ellipses."""
     if not axes.rect.contains(*pointer):

@@ -29,7 +29,7 @@ _EARLY_SHARE = 0.35
 _NEAR_END = 2.5  # A line that ends within so many ems of the plot's edge is named in any margin.
 
 
-class Path(NamedTuple):
+class HeadPath(NamedTuple):
     """A curve of one run: its outline, the y of its head at some x, and the x at which it ends."""
 
     line: Outline
@@ -151,15 +151,15 @@ class Anchors:
         point = QPointF(x, y_pixel(axes, chart.scale, chart.y_at(mark, chart.home)))
         return point if axes.holds_y(point.y()) and axes.rect.contains(point) else None
 
-    def path_of(self, mark: Mark, heads: Floats) -> Path:
+    def path_of(self, mark: Mark, heads: Floats) -> HeadPath:
         """A curve that ends at the cursor. Until it has a value, its head is at the plot's foot."""
         axes = self._axes
         line = self._outlines[mark]
         xs, ys = self._obstacles.points_of(mark).T
         if not len(xs):
-            return Path(line, np.full(len(heads), axes.bottom), axes.right)
+            return HeadPath(line, np.full(len(heads), axes.bottom), axes.right)
         heights = np.interp(heads, xs, np.clip(ys, axes.top, axes.bottom), left=axes.bottom)
-        return Path(line, heights, min(max(xs[-1], axes.left), axes.right))
+        return HeadPath(line, heights, min(max(xs[-1], axes.left), axes.right))
 
     def spread(
         self, anchors: Mapping[Mark, Anchor], texts: Mapping[Mark, LabelText]

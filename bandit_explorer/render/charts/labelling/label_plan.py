@@ -10,14 +10,14 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labelling.anchors import Anchors, Path
+from bandit_explorer.render.charts.labelling.anchors import Anchors, HeadPath
 from bandit_explorer.render.charts.labelling.free_space import FreeSpace
 from bandit_explorer.render.charts.labelling.label_text import (
     NAME_LINE,
     NARROW,
     WIDE,
     LabelText,
-    Words,
+    Wording,
 )
 from bandit_explorer.render.charts.labelling.label_words import Brevity, LabelWords
 from bandit_explorer.render.charts.labelling.labels import has_secret_curves
@@ -142,7 +142,9 @@ class LabelPlan:
             others = [mark for mark in noted if mark.form != Form.RING]
             self._add_notes(sorted(others, key=lambda mark: mark.form == Form.BAND))
 
-    def _texts(self, mark: Mark, name: str, resting: Words, widest: Words) -> Iterator[LabelText]:
+    def _texts(
+        self, mark: Mark, name: str, resting: Wording, widest: Wording
+    ) -> Iterator[LabelText]:
         """A mark's label at each width that gives it another shape, from the widest."""
         height = 0.0
         for room in self._rooms:
@@ -196,7 +198,7 @@ class LabelPlan:
         self.is_clear = all(track.is_clear for track in self.tracks.tracks)
         return True
 
-    def _add_track(self, tracks: Tracks, mark: Mark, path: Path) -> bool:
+    def _add_track(self, tracks: Tracks, mark: Mark, path: HeadPath) -> bool:
         """Add a track for the widest shape of a label that has one, and return whether any has."""
         widest = self.words.widest(mark)
         for text in self._texts(mark, mark.label, widest, widest):
@@ -285,7 +287,13 @@ class LabelPlan:
             if anchor := self._anchors.of_note(mark):
                 texts = (
                     LabelText(
-                        mark, mark.caption, Words(), Words(), self.metrics, room=room, is_note=True
+                        mark,
+                        mark.caption,
+                        Wording(),
+                        Wording(),
+                        self.metrics,
+                        room=room,
+                        is_note=True,
                     )
                     for room in (WIDE, NARROW)
                 )

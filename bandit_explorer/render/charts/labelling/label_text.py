@@ -28,7 +28,7 @@ _AFTER_CLAUSE = re.compile("(?<=[,:]) ")
 _GOOD_BREAK = re.compile(rf"{_AFTER_CLAUSE.pattern}| (?=\()")  # A bracket may also start a line.
 
 
-class Words(NamedTuple):
+class Wording(NamedTuple):
     """What a label says after its name."""
 
     value: str = ""
@@ -56,8 +56,8 @@ class LabelText:
         self,
         mark: Mark,
         name: str,
-        resting: Words,
-        widest: Words,
+        resting: Wording,
+        widest: Wording,
         metrics: TextMetrics,
         *,
         room: float,
@@ -114,10 +114,10 @@ class LabelText:
                 lines = apart
         return _at_most(lines, _MOST_LINES)
 
-    def _remarks(self, words: Words) -> list[str]:
+    def _remarks(self, words: Wording) -> list[str]:
         return self._wrapped(words.remark, REMARK_SIZE) if words.remark else []
 
-    def _width_of(self, words: Words) -> float:
+    def _width_of(self, words: Wording) -> float:
         metrics = self._metrics
         widths = [
             min(metrics.width(line, REMARK_SIZE), self._room) for line in self._remarks(words)
@@ -127,7 +127,7 @@ class LabelText:
         return self._indent + max(widths + self._name_widths) + _SPARE_ROOM * metrics.em
 
     def draw(
-        self, painter: Painter, box: QRectF, words: Words, *, backing: str, at_foot: bool = False
+        self, painter: Painter, box: QRectF, words: Wording, *, backing: str, at_foot: bool = False
     ) -> None:
         """Paint the label from the top of its box or, if `at_foot`, down to the box's foot."""
         theme, em = painter.theme, painter.em

@@ -10,7 +10,7 @@ from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.shown_bounds import HORIZON_ONLY
 from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labelling.label_text import Words
+from bandit_explorer.render.charts.labelling.label_text import Wording
 from bandit_explorer.render.charts.labelling.labels import (
     PLAIN_VACUOUS,
     is_picture,
@@ -40,17 +40,17 @@ class LabelWords:
         # A remark's later clauses compare a bound with runs that a figure need not show.
         is_cut = self._is_figure and brevity is Brevity.FULL
         self._brevity = Brevity.FIRST_CLAUSE if is_cut else brevity
-        self._resting: dict[Mark, Words] = {}  # A bound is slow to evaluate, so these are kept.
+        self._resting: dict[Mark, Wording] = {}  # A bound is slow to evaluate, so these are kept.
         self._is_flagged = chart.labelling is Labelling.FLAGS
         self._last_in_view = chart.stop_near(axes.frame.x.high)
 
-    def resting(self, mark: Mark, *, is_off_axis: bool = False) -> Words:
+    def resting(self, mark: Mark, *, is_off_axis: bool = False) -> Wording:
         """The words while the user points at no stop, for a label that the cursor does not move."""
         if mark not in self._resting:
             self._resting[mark] = self._at_rest(mark, is_off_axis)
         return self._resting[mark]
 
-    def _at_rest(self, mark: Mark, is_off_axis: bool) -> Words:
+    def _at_rest(self, mark: Mark, is_off_axis: bool) -> Wording:
         chart = self._chart
         if not isinstance(chart, OneRunChart):
             return self.at(mark, None)
@@ -64,23 +64,23 @@ class LabelWords:
             value = ""  # Its value where the axis happens to end would only distract.
         return self._trimmed(mark, value, remark)
 
-    def at(self, mark: Mark, stop: Stop) -> Words:
+    def at(self, mark: Mark, stop: Stop) -> Wording:
         """The words while a stop is read. An upright line has the same at every stop."""
         return self._trimmed(
             mark, *self._chart.end_readout(mark, None if self._is_flagged else stop)
         )
 
-    def at_cursor(self, mark: Mark, completed: int) -> Words:
+    def at_cursor(self, mark: Mark, completed: int) -> Wording:
         """The words for a curve of one run, where it ends or else where it leaves the view."""
         assert self._last_in_view is not None
         return self.at(mark, min(completed, self._last_in_view))
 
-    def widest(self, mark: Mark) -> Words:
+    def widest(self, mark: Mark) -> Wording:
         if self._is_flagged:
             return self.at(mark, None)
         return self._trimmed(mark, *self._chart.widest_readouts[mark])
 
-    def _trimmed(self, mark: Mark, value: str, remark: str) -> Words:
+    def _trimmed(self, mark: Mark, value: str, remark: str) -> Wording:
         chart = self._chart
         value = shown_value(value, chart, self._metrics)
         remark = shown_remark(remark, self._metrics)
@@ -115,4 +115,4 @@ class LabelWords:
         if mark.is_ghost and self._is_figure and not (self._metrics.parts.title and chart.setting):
             remark = mark.caption  # No line under the title gives the present value.
         symbols = chart.view.notation
-        return Words(notation.said(value, symbols), notation.said(remark, symbols))
+        return Wording(notation.said(value, symbols), notation.said(remark, symbols))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation.charts.lines import meanings
-from bandit_explorer.presentation.charts.lines.grid import Cells, RowGrid
+from bandit_explorer.presentation.charts.lines.grid import GridCells, RowGrid
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -100,7 +100,13 @@ class GridDrawing(SheetDrawing):
                 )
 
     def _draw_cell(
-        self, painter: Painter, rect: QRectF, snapshot: Snapshot, cells: Cells, line: int, arm: int
+        self,
+        painter: Painter,
+        rect: QRectF,
+        snapshot: Snapshot,
+        cells: GridCells,
+        line: int,
+        arm: int,
     ) -> None:
         """Draw a cell. The arm's share of the row's pulls fills it, or tints it if it is small."""
         theme, em = painter.theme, painter.em
@@ -129,7 +135,13 @@ class GridDrawing(SheetDrawing):
             _mark_as_best(painter, rect)
 
     def _write_in_cell(
-        self, painter: Painter, rect: QRectF, snapshot: Snapshot, cells: Cells, line: int, arm: int
+        self,
+        painter: Painter,
+        rect: QRectF,
+        snapshot: Snapshot,
+        cells: GridCells,
+        line: int,
+        arm: int,
     ) -> None:
         theme, em = painter.theme, painter.em
         decimals = max(snapshot.decimals - 1, 0)

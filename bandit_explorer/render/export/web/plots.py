@@ -28,7 +28,7 @@ _HEIGHT_OF_FORMULA = 4
 _SIGN_SIDE = 1.3  # A sign of the key is painted on a square of so many ems.
 
 
-class Plot(NamedTuple):
+class PaintedPlot(NamedTuple):
     """One plot at one moment.
 
     Attributes:
@@ -50,10 +50,10 @@ class Plots:
         self._theme = theme
         self._parts = parts
         self._drawings: dict[str, Any] = {}
-        self._still_chart: Plot | None = None
+        self._still_chart: PaintedPlot | None = None
         self._key_entry = cache(self._new_key_entry)
 
-    def at(self, snapshot: Snapshot) -> list[Plot]:
+    def at(self, snapshot: Snapshot) -> list[PaintedPlot]:
         """The snapshot's plots, from the left or from the top."""
         panes = panes_of(snapshot.view)
         shapes = list(_SHAPES) if len(panes) == 1 else ["narrow"]
@@ -64,23 +64,25 @@ class Plots:
             for position, pane in enumerate(panes)
         ]
 
-    def _chart(self, snapshot: Snapshot, shapes: list[str]) -> Plot:
+    def _chart(self, snapshot: Snapshot, shapes: list[str]) -> PaintedPlot:
         if self._still_chart:
             return self._still_chart
         if "chart" not in self._drawings or self._drawings["chart"].outdated_by(snapshot):
             self._drawings["chart"] = chart_drawing(snapshot)
         label = VIEWS[snapshot.view.chart]
-        plot = Plot("", "", {shape: self._svg("chart", snapshot, shape, label) for shape in shapes})
+        plot = PaintedPlot(
+            "", "", {shape: self._svg("chart", snapshot, shape, label) for shape in shapes}
+        )
         if not chart_moves(snapshot.view):
             self._still_chart = plot
         return plot
 
-    def _arms(self, pane: str, snapshot: Snapshot, shapes: list[str]) -> Plot:
+    def _arms(self, pane: str, snapshot: Snapshot, shapes: list[str]) -> PaintedPlot:
         if pane not in self._drawings:
             self._drawings[pane] = ArmsDrawing(snapshot)
         labels = snapshot.scenario.policy_labels
         label = labels[snapshot.policy]
-        return Plot(
+        return PaintedPlot(
             heading=label if len(labels) > 1 else "",
             sentence=sentence(snapshot),
             shapes={shape: self._svg(pane, snapshot, shape, f"Arms: {label}") for shape in shapes},
