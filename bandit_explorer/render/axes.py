@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import TypeVar, cast
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.axes.scales import SHARE_BELOW_BREAK
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 from bandit_explorer.render.theme import Theme
 
 Values = TypeVar("Values", float, Floats)
@@ -290,8 +290,7 @@ class Axes:
         edge = np.column_stack([x, y])
         corners = [[self.right, self.top], [self.left, self.top]]
         painter.area(np.vstack([edge, corners]), self.ground_at(self.top, theme))
-        points = [QPointF(*point) for point in edge.tolist()]
-        painter.curve(points, theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
+        painter.curve(as_points(edge), theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
 
     def draw_x(
         self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()

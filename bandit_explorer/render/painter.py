@@ -70,6 +70,11 @@ def _colour(name: str) -> QColor:
     return QColor(name)
 
 
+def as_points(polyline: Floats) -> list[QPointF]:
+    """The points of an array that has a row of (x, y) for each."""
+    return list(map(QPointF, *polyline.T.tolist()))
+
+
 def translucent(colour: str, opacity: float) -> str:
     """A colour that lets what lies beneath show through, for marks that overlap."""
     return f"#{round(255 * opacity):02x}{colour.removeprefix('#')}"
@@ -174,7 +179,7 @@ class Painter(TextMetrics):
         """Fill a polygon. Each row of `points` is the (x, y) of a corner."""
         self.qpainter.setPen(_NO_PEN)
         self.qpainter.setBrush(_colour(colour))
-        self.qpainter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
+        self.qpainter.drawPolygon(QPolygonF(as_points(points)))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         """Fill a rectangle. On a transparent background, one in the paper's colour is skipped."""

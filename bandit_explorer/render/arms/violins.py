@@ -6,13 +6,12 @@ It is filled behind the policy's marks and outlined over them, so that neither h
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.reward_shapes import Bars, Violin, shape_of
 from bandit_explorer.render.arms.plot_context import PlotContext
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 
 VIOLIN_TINT = 0.2
 _OUTLINE_TINT = 0.6  # It is pale enough for a word to be read across it.
@@ -92,6 +91,6 @@ def outline_violins(plot: PlotContext, shapes: list[Silhouette]) -> None:
 
 def outline(painter: Painter, corners: Floats) -> None:
     """Draw a thin line round a polygon."""
-    points = [QPointF(x, y) for x, y in corners.tolist()]
+    points = as_points(corners)
     colour = painter.theme.tint(painter.theme.muted, _OUTLINE_TINT)
     painter.curve([*points, points[0]], colour, _OUTLINE_WEIGHT * painter.em)

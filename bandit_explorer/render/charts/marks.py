@@ -12,10 +12,10 @@ from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Rol
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.bars import BarPainter
 from bandit_explorer.render.charts.labelling.labels import Labels
-from bandit_explorer.render.charts.pixels import as_points, x_pixels, y_pixels
+from bandit_explorer.render.charts.pixels import x_pixels, y_pixels
 from bandit_explorer.render.charts.sampling import MOST_MARKED_CURVES, curve_count
 from bandit_explorer.render.charts.style import draw_markers, style_of
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 
 MOST_THICK_CURVES = 32  # A chart with more curves draws them one pixel wide.
 

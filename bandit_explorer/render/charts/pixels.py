@@ -5,7 +5,6 @@ axis, which on a log axis is its logarithm. `Axes` then turn the place into a pi
 """
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.presentation.view.axes.scales import Scale
@@ -34,8 +33,3 @@ def x_pixel(axes: Axes, scale: Scale, value: float) -> float:
 def y_pixel(axes: Axes, scale: Scale, reading: float) -> float:
     """The height of one reading in pixels; NaN if a log axis has no place for it."""
     return float(axes.y(np.clip(scale.y(np.array([reading])), -FAR_AWAY, FAR_AWAY))[0])
-
-
-def as_points(polyline: Floats) -> list[QPointF]:
-    """The points of an array that has a row of (x, y) for each."""
-    return list(map(QPointF, *polyline.T.tolist()))

@@ -16,9 +16,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
-from bandit_explorer.render.charts.pixels import as_points
 from bandit_explorer.render.charts.title import LEFT_MARGIN, draw_title
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
 
 _TAPE_SHARE = 0.47  # The tapes take about this share of the width, and the plots the rest.

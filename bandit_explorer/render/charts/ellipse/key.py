@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF
 
 from bandit_explorer.presentation.charts.ellipse import words
 from bandit_explorer.presentation.charts.ellipse.picture import Ellipse
@@ -17,7 +17,7 @@ from bandit_explorer.render.charts.ellipse.marks import (
     shared_colour,
 )
 from bandit_explorer.render.charts.title import LEFT_MARGIN
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths and sizes of type are in ems.
@@ -95,7 +95,7 @@ class Key:
             semi_axes = np.array([width, _OVAL_HEIGHT * em]) / 2
             oval = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2)).outline(24)
             painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
-            painter.curve([QPointF(*point) for point in oval.tolist()], colour, _LINE_WEIGHT * em)
+            painter.curve(as_points(oval), colour, _LINE_WEIGHT * em)
         else:
             shape = marker_shape(mark, self._method)
             painter.marker(left + width / 2, y, shape, MARKER_RADIUS * em, colour)

@@ -29,7 +29,7 @@ from bandit_explorer.render.charts.ellipse.geometry import (
     visible_parts,
 )
 from bandit_explorer.render.charts.ellipse.labels import ArmNames
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import Painter, as_points
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
 
@@ -83,18 +83,18 @@ def points_of(picture: PlanePicture, method: Method) -> list[Point]:
     points = []
     if picture.hopes is not None and method is Method.OPTIMISM:
         if picture.leader is None and len(picture.hopes) <= _CROWD:
-            points += _as_points(PlaneMark.HOPE, picture.hopes, is_minor=True)
+            points += _points_at(PlaneMark.HOPE, picture.hopes, is_minor=True)
     elif picture.hopes is not None and method is Method.SAMPLING:
         draws = picture.hopes[: len(picture.estimates)]  # The arms of a block share its draw.
-        points += _as_points(PlaneMark.HOPE, draws)
-    points += _as_points(PlaneMark.ESTIMATE, picture.estimates)
-    points += _as_points(PlaneMark.TRUTH, picture.truths)
+        points += _points_at(PlaneMark.HOPE, draws)
+    points += _points_at(PlaneMark.ESTIMATE, picture.estimates)
+    points += _points_at(PlaneMark.TRUTH, picture.truths)
     if picture.hopes is not None and picture.leader is not None and method is Method.OPTIMISM:
         points.append(Point(PlaneMark.HOPE, picture.leader, picture.hopes[picture.leader]))
     return points
 
 
-def _as_points(mark: PlaneMark, places: Floats, *, is_minor: bool = False) -> list[Point]:
+def _points_at(mark: PlaneMark, places: Floats, *, is_minor: bool = False) -> list[Point]:
     return [Point(mark, position, place, is_minor) for position, place in enumerate(places)]
 
 
@@ -198,8 +198,7 @@ class PlanePainter:
 
     def _outline(self, ellipse: Ellipse, colour: str, weight: float) -> None:
         for run in self._axes.visible_runs(*ellipse.outline(OUTLINE_SIDES).T):
-            points = [QPointF(*point) for point in run.tolist()]
-            self._painter.curve(points, colour, weight * self._painter.em)
+            self._painter.curve(as_points(run), colour, weight * self._painter.em)
 
     def draw_level(self, boxes: Sequence[QRectF]) -> None:
         """Draw the leader's line at its score, with a gap at each of some boxes of words."""

@@ -15,9 +15,8 @@ from bandit_explorer.presentation.view.context_words import coordinate_at, is_st
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.charts.lines.pose import LinesPose
-from bandit_explorer.render.charts.pixels import as_points
 from bandit_explorer.render.context_pill import pill_colours
-from bandit_explorer.render.painter import Painter, translucent
+from bandit_explorer.render.painter import Painter, as_points, translucent
 from bandit_explorer.render.spacing import spread_out
 
 # These sizes and lengths are in ems.
