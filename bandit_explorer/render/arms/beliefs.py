@@ -2,11 +2,10 @@
 
 import math
 
-import numpy as np
-
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.mark_meanings import ArmMark
+from bandit_explorer.render.arms.densities import cut_to_plot, mirrored
 from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlotContext
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
@@ -63,14 +62,8 @@ def _draw_posterior(plot: PlotContext, arm: int, outline: Outline) -> None:
     """Draw the density on both sides of the arm's centre, with every arm's peak equally wide."""
     axes = plot.axes
     x, half_box = plot.x[arm], plot.layout.half_box
-    unclipped_y = axes.y(outline.points[arm])
-    y = np.clip(unclipped_y, axes.top, axes.bottom)
-    # A point that was moved to the plot's edge takes the density there. The signs make the
-    # positions increase, as `interp` requires.
-    density = np.interp(-y, -unclipped_y, outline.heights[arm])
-    right_side = np.column_stack([density * half_box, y])
-    left_side = right_side[::-1] * (-1, 1)
-    corners = np.vstack([right_side, left_side]) + np.array([x, 0])
+    y, density = cut_to_plot(axes, axes.y(outline.points[arm]), outline.heights[arm])
+    corners = mirrored(x, y, density * half_box)
     plot.painter.area(corners, plot.theme.tint(plot.theme.arm(arm), POSTERIOR_TINT))
     seen = y[density >= _VISIBLE_DENSITY].tolist()
     if seen:

@@ -10,6 +10,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.reward_shapes import Bars, Violin, shape_of
+from bandit_explorer.render.arms.densities import cut_to_plot, mirrored
 from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.painter import Painter, as_points
 
@@ -42,9 +43,8 @@ def silhouettes(plot: PlotContext) -> list[Silhouette]:
         shape = shape_of(snapshot.scenario.arms[arm], float(snapshot.true_means[arm]))
         sides = _bar_sides(plot, shape) if isinstance(shape, Bars) else _violin_sides(plot, shape)
         for side in sides:
-            right = side * (half_width, 1)
-            left = right[::-1] * (-1, 1)
-            found.append(Silhouette(arm, np.vstack([right, left]) + np.array([plot.x[arm], 0])))
+            shares, y = side.T
+            found.append(Silhouette(arm, mirrored(plot.x[arm], y, shares * half_width)))
     return found
 
 
@@ -52,13 +52,10 @@ def _violin_sides(plot: PlotContext, violin: Violin) -> list[Floats]:
     """The right side of a violin, as rows of a share of the width and a y; none if out of view."""
     axes = plot.axes
     unclipped_y = axes.y(violin.rewards)
-    y = np.clip(unclipped_y, axes.top, axes.bottom)
+    y, widths = cut_to_plot(axes, unclipped_y, violin.widths)
     if y[0] == y[-1] and not axes.holds_y(unclipped_y[0]):
         return []
-    # A point that was moved to the plot's edge takes the width there. The signs make the
-    # positions increase, as `interp` requires.
-    at_edge = np.interp(-y, -unclipped_y, violin.widths)
-    return [np.column_stack([np.where(y == unclipped_y, violin.widths, at_edge), y])]
+    return [np.column_stack([widths, y])]
 
 
 def _bar_sides(plot: PlotContext, bars: Bars) -> list[Floats]:
