@@ -32,6 +32,7 @@ _DISPLAY_MARGIN = 0.1  # A displayed formula keeps this much clear within its ow
 _AXIS_DROP = 0.066
 _MEASURED_AXIS_DROP = 0.06
 
+PUNCTUATION = (".", ",", ";")  # These stay with a formula that they follow.
 _CODE_FAMILIES = ["Menlo", "Consolas", "DejaVu Sans Mono", "Liberation Mono", "monospace"]
 _BREAKING_SPACE = re.compile(r"([^\S\xa0]+)")  # A no-break space does not count.
 
@@ -93,7 +94,7 @@ def with_punctuation_displayed(spans: Spans) -> list[Span]:
     moved: list[Span] = []
     for span in spans:
         maths = moved[-1].maths if moved else None
-        if maths and maths.displayed and not span.code and span.text.startswith((".", ",", ";")):
+        if maths and maths.displayed and not span.code and span.text.startswith(PUNCTUATION):
             mark = span.text[0]
             maths = maths._replace(latex=maths.latex + mark)
             moved[-1] = moved[-1]._replace(text=moved[-1].text + mark, maths=maths)

@@ -104,3 +104,12 @@ class TextMetrics:
             lines[-1] += f" {word}" if lines[-1] else word
             used += width + space
         return lines
+
+
+def at_most(lines: list[str], count: int) -> list[str]:
+    """A text in at most so many lines. The last takes the rest, and is elided when it is painted."""
+    if len(lines) <= count:
+        return lines
+    if count == 0:
+        return []
+    return [*lines[: count - 1], " ".join(lines[count - 1 :])]

@@ -14,7 +14,12 @@ from bandit_explorer.presentation.charts.ellipse.words import Method
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
+from bandit_explorer.render.charts.drawing import (
+    X_AXIS_HEIGHT,
+    Y_AXIS_WIDTH,
+    ChartDrawing,
+    ChartLayout,
+)
 from bandit_explorer.render.charts.ellipse import pointing
 from bandit_explorer.render.charts.ellipse.geometry import box_around, pixels_of, with_equal_scales
 from bandit_explorer.render.charts.ellipse.key import Key
@@ -26,11 +31,9 @@ from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.posed import PosedDrawing
 from bandit_explorer.render.charts.title import LEFT_MARGIN, draw_title, head_height
 from bandit_explorer.render.painter import ROOM_SLACK, Painter
-from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.text_metrics import TextMetrics, at_most
 
 # Lengths and sizes of type are in ems.
-_Y_AXIS_WIDTH = 4.0
-_X_AXIS_HEIGHT = 2.6
 _MARGIN = 0.4
 _RIGHT_MARGIN = 1.3
 _SENTENCE_SIZE = 0.95
@@ -95,10 +98,10 @@ class EllipseDrawing(PosedDrawing[PlanePicture]):
         em = metrics.em
         key = Key(self._snapshot, self.chart.method, metrics, size.width())
         sentence_lines = self._sentence_lines(metrics, size.width())
-        left = _Y_AXIS_WIDTH * em
+        left = Y_AXIS_WIDTH * em
         top = head_height(metrics, []) + (sentence_lines * _SENTENCE_LINE + _MARGIN) * em
         right = max(size.width() - _RIGHT_MARGIN * em, left + em)
-        bottom = max(size.height() - key.height - (_X_AXIS_HEIGHT + _MARGIN) * em, top + em)
+        bottom = max(size.height() - key.height - (X_AXIS_HEIGHT + _MARGIN) * em, top + em)
         axes = with_equal_scales(Axes(left, top, right, bottom, frame), frame)
         return axes, _Words(self._arm_names(axes, metrics), key, sentence_lines)
 
@@ -153,7 +156,7 @@ class EllipseDrawing(PosedDrawing[PlanePicture]):
         draw_title(painter, width, chart.title, subtitle, hovered=False)
         text = words.sentence(snapshot, self.pose(snapshot), chart.method)
         _draw_sentence(painter, text, width, fixed_words.sentence_lines)
-        fixed_words.key.draw(painter, axes.bottom + _X_AXIS_HEIGHT * painter.em)
+        fixed_words.key.draw(painter, axes.bottom + X_AXIS_HEIGHT * painter.em)
 
     def _point_labels(
         self, layout: ChartLayout, snapshot: Snapshot, metrics: TextMetrics
@@ -209,8 +212,7 @@ def _draw_sentence(painter: Painter, text: str, width: float, line_count: int) -
         return
     em = painter.em
     room = width - (LEFT_MARGIN + _MARGIN) * em
-    lines = painter.wrapped(text, room, _SENTENCE_SIZE)
-    lines[line_count - 1 :] = [" ".join(lines[line_count - 1 :])]
+    lines = at_most(painter.wrapped(text, room, _SENTENCE_SIZE), line_count)
     for row, line in enumerate(lines):
         y = head_height(painter, []) + (row + 0.5) * _SENTENCE_LINE * em
         painter.text(

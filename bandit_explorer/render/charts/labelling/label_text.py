@@ -9,7 +9,7 @@ from bandit_explorer.presentation.charts.marks import Form, Mark, Role
 from bandit_explorer.render.charts.labelling.labels import LEAST_SIZE, NAME_SIZE, REMARK_SIZE
 from bandit_explorer.render.charts.style import draw_sample, text_colour
 from bandit_explorer.render.painter import ROOM_SLACK, Painter
-from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.text_metrics import TextMetrics, at_most
 
 # These lengths and sizes of type are in ems.
 NAME_LINE = 1.08
@@ -112,7 +112,7 @@ class LabelText:
             apart = [line for half in halves for line in wrapped(half, self._room, size, bold=bold)]
             if len(apart) == len(lines):
                 lines = apart
-        return _at_most(lines, _MOST_LINES)
+        return at_most(lines, _MOST_LINES)
 
     def _remarks(self, words: Wording) -> list[str]:
         return self._wrapped(words.remark, REMARK_SIZE) if words.remark else []
@@ -133,7 +133,7 @@ class LabelText:
         theme, em = painter.theme, painter.em
         mark = self.mark
         colour = text_colour(mark, painter)
-        remarks = _at_most(self._remarks(words), self._remark_lines)
+        remarks = at_most(self._remarks(words), self._remark_lines)
         has_value_line = self._has_value_line and bool(words.value)
         y = box.top() + NAME_LINE * em / 2
         if at_foot:
@@ -170,12 +170,3 @@ def _has_sample(mark: Mark, metrics: TextMetrics, *, is_note: bool) -> bool:
     if mark.is_ghost and metrics.parts.medium == "figure":  # A figure's reader saw no edit.
         return True
     return metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
-
-
-def _at_most(lines: list[str], count: int) -> list[str]:
-    """So many lines. The last takes the rest, and is elided when it is painted."""
-    if len(lines) <= count:
-        return lines
-    if count == 0:
-        return []
-    return [*lines[: count - 1], " ".join(lines[count - 1 :])]

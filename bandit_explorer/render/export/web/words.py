@@ -13,6 +13,7 @@ from bandit_explorer.lessons.markup import LIVE, Line, Span, Spans
 from bandit_explorer.render.export.web.vectors import Vectors
 from bandit_explorer.render.prose import (
     MATHS_SIZE,
+    PUNCTUATION,
     LiveNumbers,
     formula_of,
     tagged_formula,
@@ -25,7 +26,6 @@ from bandit_explorer.render.typeset import TypesetFormula
 
 _FORMULA_EM = 100  # A formula is painted with an em of so many units.
 _AXIS_HEIGHT = 0.29  # A formula's axis lies so many ems above the baseline of the text.
-_PUNCTUATION = (".", ",", ";")
 
 
 def element(line: Line, attributes: str, content: str, later_lines: Sequence[Line]) -> str:
@@ -76,7 +76,7 @@ class Typist:
         parts: list[str] = []
         follows_formula = False
         for span in with_punctuation_displayed(spans):
-            if follows_formula and not span.code and span.text.startswith(_PUNCTUATION):
+            if follows_formula and not span.code and span.text.startswith(PUNCTUATION):
                 # A formula keeps the punctuation that follows it on its own line.
                 parts[-1] = f"{parts[-1].removesuffix('</span>')}{span.text[0]}</span>"
                 span = span._replace(text=span.text[1:])
