@@ -75,7 +75,7 @@ class AgainstBounds:
         drawn: Those that the chart draws.
         listed: Those that get a bar: all that say something by the horizon, and any other drawn.
             Their order does not depend on the cursor.
-        spare: Those that apply, but set no useful limit.
+        loose: Those that apply, but set no useful limit.
         others: Those that do not apply, the policy's own first.
     """
 
@@ -98,8 +98,8 @@ class AgainstBounds:
         applying = sorted((each for each in self.offered if each.applies), key=self._rank)
         others = [each for each in self.offered if not each.applies]
         self.others = sorted(others, key=lambda each: not self._is_own(each))
-        self.spare = [each for each in applying if not self._says_something(each)]
-        self.listed = [each for each in applying if each not in self.spare or each in self.drawn]
+        self.loose = [each for each in applying if not self._says_something(each)]
+        self.listed = [each for each in applying if each not in self.loose or each in self.drawn]
         self.listed += [each for each in self.others if each in self.drawn]
         self._guarantees = [each for each in applying if each.bound.kind.is_guarantee]
         self._ceiling = next((each for each in applying if each.bound.kind is Kind.TRIVIAL), None)
@@ -242,8 +242,8 @@ class AgainstBounds:
         number = f"{ratio:.1f}" if 1 <= ratio < _LARGEST_RATIO_WITH_DECIMAL else brief(ratio)
         return f"{number} × {'this run' if self._is_of_one_run else 'the mean'}"
 
-    def why_spare(self, evaluation: BoundEvaluation) -> str:
-        """The value at the horizon of one of the `spare` bounds, and why that says little."""
+    def why_loose(self, evaluation: BoundEvaluation) -> str:
+        """The value at the horizon of one of the `loose` bounds, and why that says little."""
         remark = _REMARKS.get(evaluation.bound.kind, "more than can be lost")
         if not self.has_values or self._snapshot.view.means_hidden:
             return remark

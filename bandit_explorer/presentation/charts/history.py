@@ -33,7 +33,8 @@ _STEPS_READ = 60  # An estimate's last digit is at most this part of the y axis.
 _MOST_DECIMALS = 6
 _LARGEST = 1e8
 _TABLE_BATCHES = 20  # The table is computed in so many parts, which keeps its arrays small.
-_LOOKS = {
+# The note under the title points to the marks of each role with these words.
+_HOW_MARKS_LOOK = {
     Role.ARM: "Top row at the foot",
     Role.INTERVAL: "Shaded",
     Role.INTERVAL_TOP: "Thin",
@@ -175,8 +176,8 @@ class _ArmsChart(OneRunChart):
         """Name the marks in the note. A caption's place would hint at the rounds to come."""
         parts = []
         for index, mark in enumerate(self.unlisted):
-            if mark.caption and mark.role in _LOOKS:
-                parts.append(f"{_LOOKS[mark.role]}: {mark.caption}")
+            if mark.caption and mark.role in _HOW_MARKS_LOOK:
+                parts.append(f"{_HOW_MARKS_LOOK[mark.role]}: {mark.caption}")
                 self.unlisted[index] = replace(mark, caption="")
         self.note = ". ".join(parts)
 

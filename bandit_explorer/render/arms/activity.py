@@ -127,7 +127,8 @@ def draw_verdict(plot: PlotContext) -> None:
     paper, em = painter.theme.paper, painter.em
     radius = _VERDICT_RADIUS * em
     wanted = Box(layout.centre(guess), layout.axes.bottom - _VERDICT_RISE * em, radius, radius)
-    x, y, *_ = plot.space.place(guess, wanted) or wanted
+    free_place = plot.space.place(guess, wanted)
+    x, y, _, _ = wanted if free_place is None else free_place
     colour = _verdict_colour(painter, snapshot, guess)
     painter.marker(x, y, "circle", radius, colour, edge=paper)
     sign = _TICK if quiz.is_right(snapshot, guess) else _CROSS

@@ -90,18 +90,19 @@ def _draw_reward(plot: PlotContext) -> Box:
     reward_y = axes.y(plot.snapshot.state.reward)
 
     # If the reward lies beyond the plot, an arrow says which way, and the star makes room for it.
-    arrow_room = 0.0 if axes.holds_y(reward_y) else _ARROW_ROOM * em
-    inset = reach + arrow_room if arrow_room else 0.0
+    is_beyond_plot = not axes.holds_y(reward_y)
+    arrow_room = _ARROW_ROOM * em
+    inset = reach + arrow_room if is_beyond_plot else 0.0
     rest_y = min(max(reward_y, axes.top + inset), axes.bottom - inset)
     x = plot.layout.centre(arm) - _step_aside(plot, arm, rest_y, reach)
-    if arrow_room:
+    if is_beyond_plot:
         edge = axes.clamp(reward_y)
         arrow_y = edge + (rest_y - edge) / inset * arrow_room / 2
         arrow = "up" if reward_y < axes.top else "down"
         plot.painter.marker(x, arrow_y, arrow, _ARROW_RADIUS * em, theme.ink)
 
     y = axes.top + plot.pose.drop * (rest_y - axes.top)
-    shape = "open star" if arrow_room else "star"  # A hollow star does not stand at its value.
+    shape = "open star" if is_beyond_plot else "star"  # A hollow star does not stand at its value.
     plot.painter.marker(x, y, shape, radius, theme.arm(arm), theme.ink)
     star = Box(x, rest_y, reach, reach)
     plot.note(ArmMark.REWARD, arm, *star)

@@ -108,11 +108,11 @@ class OtherBounds(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(1, 1)
-        self._spare_title = _subheading("These hold, but say little here")
+        self._loose_title = _subheading("These hold, but say little here")
         self._others_title = _subheading("These do not apply. A tick draws one in grey")
 
     def display(self, against: AgainstBounds, notation: str) -> None:
-        sections = [(self._spare_title, against.spare), (self._others_title, against.others)]
+        sections = [(self._loose_title, against.loose), (self._others_title, against.others)]
         line = 0
         for title, evaluations in sections:
             self._grid.removeWidget(title)
@@ -122,7 +122,7 @@ class OtherBounds(QWidget):
             for evaluation in evaluations:
                 self._show_line(evaluation, against, notation, line)
                 line += 1
-        listed = {evaluation.bound.id for evaluation in (*against.spare, *against.others)}
+        listed = {evaluation.bound.id for evaluation in (*against.loose, *against.others)}
         for bound_id, tick in self.ticks.items():
             tick.setVisible(bound_id in listed)
             self.reasons[bound_id].setVisible(bound_id in listed)
@@ -136,7 +136,7 @@ class OtherBounds(QWidget):
         tick, reason = self.ticks[bound.id], self.reasons[bound.id]
         tick.setChecked(evaluation in against.drawn)
         tick.setToolTip(f"{against.claim(evaluation)}\nSource: {bound.source}.")
-        words = against.why_spare(evaluation) if evaluation.applies else evaluation.why_not
+        words = against.why_loose(evaluation) if evaluation.applies else evaluation.why_not
         reason.setText(said(words, notation))
         tick.setAccessibleDescription(reason.text())
         for column, widget in enumerate((tick, reason)):

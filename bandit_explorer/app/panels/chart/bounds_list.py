@@ -145,7 +145,7 @@ class BoundsList(QWidget):
         for widget in (self.regret_name, self.regret_bar):
             widget.setVisible(against.has_values and not snapshot.view.means_hidden)
         self.note.say(against.note)
-        self.others_button.setVisible(bool(against.spare or against.others))
+        self.others_button.setVisible(bool(against.loose or against.others))
         self.ceiling.setVisible(bool(against.ceiling_words(snapshot.cursor)))
         for evaluation in against.listed:
             row = self._row_for(evaluation.bound)

@@ -45,10 +45,9 @@ class PlaneChoice(QWidget):
     def _on_chosen(self, axis: int, column: int) -> None:
         """Put a feature on an axis. If the other axis had it, the two swap."""
         columns = columns_of(self._session.view.plane, self._session.scenario)
-        if column in columns:
-            if columns[axis] != column:
-                columns.reverse()
-        else:
+        if column not in columns:
             columns[axis] = column
+        elif columns[axis] != column:
+            columns.reverse()
         across, up = columns
         self._session.set_view(plane=(across + 1, up + 1), ranges={})

@@ -36,9 +36,15 @@ _KIND = Choice(
     "The selected arm's distribution.",
     {kind: arm_class.title for kind, arm_class in ARM_KINDS.items()},
 )
-# The list edits the first field, `ChangesEditor` the next two, and `ContextEditor` the two after
-# those. The rest are imported.
-_FIELDS_OUTSIDE_THE_FORM = ("mean", "changes", "drift", "weights", "means", "values", "counts")
+_FIELDS_OUTSIDE_THE_FORM = (
+    "mean",  # `ArmsList` edits this.
+    "changes",  # `ChangesEditor` edits these two.
+    "drift",
+    "weights",  # `ContextEditor` edits these two.
+    "means",
+    "values",  # These two come from a table, and are not edited.
+    "counts",
+)
 
 
 class ArmDetails(Card):
@@ -159,9 +165,8 @@ class ArmDetails(Card):
         features = self.form.fields["features"]
         features.set_visible(bool(arm.features))
         # The message that refuses an edit may quote the mean that θ would give.
-        features.editor.setEnabled(
-            not (self._session.scenario.theta and self._session.view.means_hidden)
-        )
+        is_theta_hidden = bool(self._session.scenario.theta) and self._session.view.means_hidden
+        features.editor.setEnabled(not is_theta_hidden)
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
                 field.set_visible(not self._session.view.means_hidden)

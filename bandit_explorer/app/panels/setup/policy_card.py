@@ -222,9 +222,8 @@ class PolicyCard(Card):
     def _is_wanted(self, key: str, field: Field) -> bool:
         if key in self._main_keys or self.more_button.isChecked() or field.editor.hasFocus():
             return True
-        if (
-            key == "per_context"
-        ):  # Without rows it is idle. With them, it is the first thing to try.
+        # Without rows it is idle. With them, it is the first thing to try.
+        if key == "per_context":
             return True
         if key in _SAID_BY_THE_TITLE:
             return False

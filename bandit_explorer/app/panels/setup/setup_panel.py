@@ -58,12 +58,9 @@ class SetupPanel(QWidget):
         """
         cards = self.policies.cards
         selected_card = cards[self._session.view.policy]
-        for form in [
-            self.form,
-            self.folded_form,
-            selected_card.form,
-            *(card.form for card in cards),
-        ]:
+        forms = [self.form, self.folded_form, selected_card.form]
+        forms += [card.form for card in cards]
+        for form in forms:
             if key in form.fields:
                 return form.fields[key]
         return None

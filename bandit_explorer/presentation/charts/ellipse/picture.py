@@ -2,6 +2,7 @@
 
 A block is one ridge regression, with its own θ and its own ellipse. Arms with features share one
 block, and each has a vector. With a context, each arm has a block, and all share one vector.
+An arm's hope is the θ by which it is scored, such as the best point of the ellipse for it.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""The arms' reward axis, fitted to their marks. It holds still between a few steps."""
+"""The arms' reward axis, fitted to their marks. It holds still between a few steps.
+
+A look is one of the few hundred moments of a run at which the marks are measured. The axis can move
+only at a look.
+"""
 
 import math
 from collections.abc import Sequence

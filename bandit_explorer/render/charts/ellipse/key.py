@@ -29,6 +29,8 @@ _ENTRY_GAP = 0.9
 _OVAL_HEIGHT = 0.75
 _LINE_WEIGHT = 0.12
 
+_OVAL_SIDES = 24
+
 
 class _Entry(NamedTuple):
     mark: PlaneMark
@@ -93,7 +95,9 @@ class Key:
             painter.line(QLineF(left, y, left + width, y), colour, _LINE_WEIGHT * em, LEVEL_DASHES)
         elif mark is PlaneMark.ELLIPSE:
             semi_axes = np.array([width, _OVAL_HEIGHT * em]) / 2
-            oval = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2)).outline(24)
+            oval = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2)).outline(
+                _OVAL_SIDES
+            )
             painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
             painter.curve(as_points(oval), colour, _LINE_WEIGHT * em)
         else:

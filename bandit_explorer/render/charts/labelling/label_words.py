@@ -89,9 +89,8 @@ class LabelWords:
         elif mark.is_ghost and value:  # Its name ends in a number too, and is in the same type.
             value = f"({value})"
         # The mean's flag says that it is the mean, and an arm's remark counts its pulls.
-        is_data = mark.role in (Role.ARM, Role.MEASURED) or (
-            self._is_flagged and mark.role == Role.POLICY
-        )
+        is_flag_of_mean = self._is_flagged and mark.role == Role.POLICY
+        is_data = is_flag_of_mean or mark.role in (Role.ARM, Role.MEASURED)
         warning = short_warning_in(remark)
         is_spare = is_picture(chart, self._metrics) and not is_data
         # What a bound claims is a part of it, unless a lesson's words are there to say that.
@@ -107,11 +106,10 @@ class LabelWords:
                 first_clause += HORIZON_ONLY
             if self._brevity is Brevity.FULL and PLAIN_VACUOUS in remark:
                 warning = PLAIN_VACUOUS
-            remark = (
-                warning
-                if warning and warning in first_clause
-                else joined(", ", first_clause, warning)
-            )
+            if warning and warning in first_clause:
+                remark = warning
+            else:
+                remark = joined(", ", first_clause, warning)
         if mark.is_ghost and self._is_figure and not (self._metrics.parts.title and chart.setting):
             remark = mark.caption  # No line under the title gives the present value.
         symbols = chart.view.notation

@@ -100,9 +100,8 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
 
     # After a line's end, labels may stack up further from their lines, since they keep their order.
     past_end = (lefts - anchor.focus.x()) / em
-    ends_at_focus = not np.isfinite(
-        anchor.outline.tops[space.xs[:-1] > anchor.focus.x() + em]
-    ).any()
+    is_past_focus = space.xs[:-1] > anchor.focus.x() + em
+    ends_at_focus = not np.isfinite(anchor.outline.tops[is_past_focus]).any()
     is_in_line = (past_end > 0) & (past_end < _SIDE_REACH) & ends_at_focus
     in_line_costs = _OFF_LEVEL_COST * off_level + np.abs(past_end - GAP) - _IN_LINE_BONUS
     costs = np.where(is_in_line, in_line_costs, costs)

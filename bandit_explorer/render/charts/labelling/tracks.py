@@ -230,9 +230,9 @@ class Tracks:
         """Keep a track. Where its label could not glide to the next key, all labels wait there."""
         rows, next_rows = track.rows, np.roll(track.rows, -1)
         passed = np.arange(track.is_blocked.shape[1])
-        is_passed = (np.minimum(rows, next_rows)[:, None] <= passed) & (
-            passed <= np.maximum(rows, next_rows)[:, None]
-        )
+        highest_rows = np.minimum(rows, next_rows)[:, None]
+        lowest_rows = np.maximum(rows, next_rows)[:, None]
+        is_passed = (highest_rows <= passed) & (passed <= lowest_rows)
         self._glides &= ~(track.is_blocked & is_passed).any(axis=1)
         for other in self.tracks:
             is_higher = rows < other.rows
@@ -289,9 +289,8 @@ class Tracks:
             firsts = space.columns_at(self._lefts(self._heads, track.reach) - spacing)
             rights = self._lefts(self._next_heads, track.reach) + track.text.width
             lasts = space.columns_at(rights + spacing)
-            for top, bottom, first, last in np.column_stack(
-                [tops, bottoms, firsts, lasts]
-            ).tolist():
+            boxes = np.column_stack([tops, bottoms, firsts, lasts])
+            for top, bottom, first, last in boxes.tolist():
                 space.taken[top:bottom, first : last + 1] = True
 
     def boxes_at(self, round: int, head: float) -> list[QRectF]:
