@@ -107,7 +107,7 @@ class TextMetrics:
 
 
 def at_most(lines: list[str], count: int) -> list[str]:
-    """A text in at most so many lines. The last takes the rest, and is elided when it is painted."""
+    """At most so many lines. The last takes the rest, and is elided when it is painted."""
     if len(lines) <= count:
         return lines
     if count == 0:

@@ -104,10 +104,10 @@ class LabelPlan:
         self.legend = legend
         self._rooms = (NARROW,) if margin else (WIDE, NARROW)
         self.words = LabelWords(chart, axes, metrics, brevity)
-        self._wordings = [self.words]  # A label that stands still may choose among these.
+        self._word_choices = [self.words]  # A label that stands still may choose among these.
         if brevity is Brevity.FULL:
             for briefer in (Brevity.FIRST_CLAUSE, Brevity.WARNING_ONLY):
-                self._wordings.append(LabelWords(chart, axes, metrics, briefer))
+                self._word_choices.append(LabelWords(chart, axes, metrics, briefer))
         overhang = _TOP_OVERHANG * em if axes.band is None else 0  # A band has a tint to stay on.
         region = axes.rect.adjusted(
             _LEFT_INSET * em, -overhang, _RIGHT_OVERHANG * em + margin, -_FOOT_INSET * em
@@ -158,7 +158,7 @@ class LabelPlan:
         edge = self._anchors.edge_passed_by(mark)
         name = f"{_OFF_AXIS_ARROWS[edge]} {mark.label}" if edge else mark.label
         tried = None
-        for words in self._wordings:
+        for words in self._word_choices:
             said = words.resting(mark, is_off_axis=bool(edge)), words.widest(mark)
             if said != tried:
                 yield from (_Shape(text, words) for text in self._texts(mark, name, *said))
