@@ -80,6 +80,15 @@ def test_an_unpulled_arm_fills_the_axis():
     assert arms.texts.count("∞") == 6  # an index and a bonus for each arm
 
 
+def test_a_miss_by_hundreds_is_written_without_an_exponent():
+    scenario = alone(UcbDelta(0.5, sigma=1), gaussians(5000, 6000, sd=400))
+    snapshot = snapshot_at(scenario, 3)
+    state = snapshot.state
+    distances = abs(state.estimates - snapshot.true_means) - state.bonuses
+    assert 100 < distances.max() < 995
+    assert f"miss, by {round(distances.max(), -1):.0f}" in PaintedArms(snapshot).texts
+
+
 def test_a_miss_is_flagged_unless_the_means_are_hidden():
     # One pull of a fair coin gives 0 or 1, and this bonus is far less than a half.
     snapshot = snapshot_at(alone(UcbDelta(0.5, sigma=0.01), coins(0.5, 1)), 3)

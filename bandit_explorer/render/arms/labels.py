@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.typed_numbers import as_typed, distinguishing_decimals
+from bandit_explorer.base.typed_numbers import as_typed, brief, distinguishing_decimals, to_digits
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.number_format import number_format
@@ -211,8 +211,8 @@ def _draw_miss_label(plot: PlotContext, arm: int) -> None:
     y = plot.axes.clamp(plot.mean_y[arm]) + direction * _MISS_LABEL_OFFSET * em
 
     state = plot.snapshot.state
-    distance = max(state.lower[arm] - mean, mean - state.upper[arm])
-    amount = f"{100 * distance:.2g}%" if plot.snapshot.in_percent else f"{distance:.2g}"
+    distance = to_digits(max(state.lower[arm] - mean, mean - state.upper[arm]), 2)
+    amount = f"{brief(100 * distance)}%" if plot.snapshot.in_percent else brief(distance)
     text = f"miss, by {amount}"
     left, right = layout.sides(arm)
     x = layout.centre(arm)
