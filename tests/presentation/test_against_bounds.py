@@ -169,6 +169,12 @@ def test_a_figures_setting_names_the_means_and_the_settings_unless_the_means_are
     assert chart_of(snapshot_after(scenario, 50, means_hidden=True)).setting == []
 
 
+def test_a_figures_setting_gives_large_means_as_they_were_typed():
+    arms = [be.Gaussian(1000.4), be.Gaussian(1000)]
+    scenario = be.Scenario(arms=arms, policies=[be.Ucb1()], horizon=5)
+    assert chart_of(snapshot_after(scenario, 5)).setting == ["Means 1000.4, 1000; T = 5"]
+
+
 def test_with_hidden_means_the_bars_are_the_same_whatever_the_means():
     def hidden(*means):
         scenario = alone(be.UcbHoeffding(), coins(*means))

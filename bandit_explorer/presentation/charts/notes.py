@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from bandit_explorer.base.typed_numbers import brief, in_full, so_many_runs
+from bandit_explorer.base.typed_numbers import in_full, so_many_runs
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -92,7 +92,7 @@ def setting_phrases(scenario: Scenario, drawn: Container[int]) -> list[str]:
     elif environment.varies_by_run:
         arms += " whose means are drawn for each run"
     elif len(scenario.arms) <= _MOST_LISTED_MEANS:
-        arms = f"Means {', '.join(map(brief, environment.means))}"
+        arms = f"Means {', '.join(map(in_full, environment.means))}"
     phrases = [f"{arms}; T = {scenario.horizon:,}"]
     for position, policy in enumerate(scenario.policies):
         label = scenario.policy_labels[position]
