@@ -95,9 +95,8 @@ class Key:
             painter.line(QLineF(left, y, left + width, y), colour, _LINE_WEIGHT * em, LEVEL_DASHES)
         elif mark is PlaneMark.ELLIPSE:
             semi_axes = np.array([width, _OVAL_HEIGHT * em]) / 2
-            oval = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2)).outline(
-                _OVAL_SIDES
-            )
+            ellipse = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2))
+            oval = ellipse.outline(_OVAL_SIDES)
             painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
             painter.curve(as_points(oval), colour, _LINE_WEIGHT * em)
         else:

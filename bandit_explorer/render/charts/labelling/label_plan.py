@@ -285,19 +285,16 @@ class LabelPlan:
         """Place the captions of some marks that have no name. One with no room is left out."""
         for mark in marks:
             if anchor := self._anchors.of_note(mark):
-                texts = (
-                    LabelText(
-                        mark,
-                        mark.caption,
-                        Wording(),
-                        Wording(),
-                        self.metrics,
-                        room=room,
-                        is_note=True,
-                    )
-                    for room in (WIDE, NARROW)
-                )
-                self._place(map(_Shape, texts), anchor)
+                self._place(self._note_shapes(mark), anchor)
+
+    def _note_shapes(self, mark: Mark) -> Iterator[_Shape]:
+        """The ways to write a mark's caption, which has no value and no remark."""
+        nothing = Wording()
+        for room in (WIDE, NARROW):
+            text = LabelText(
+                mark, mark.caption, nothing, nothing, self.metrics, room=room, is_note=True
+            )
+            yield _Shape(text)
 
     def _place(self, shapes: Iterable[_Shape], anchor: Anchor) -> Spot | None:
         """Keep the best place of any shape of a label, if there is one."""
