@@ -340,9 +340,10 @@ def test_a_damaged_or_foreign_entry_is_a_miss_and_is_replaced(tmp_path):
         b'["record","bandit_explorer.experiments.summary.Standing",{"runs":6}]',
         b'["array","|O",[1],8,false]\n12345678',
         b'["array","<f8",[1000000000000],8,false]\n12345678',
+        b'["array","08f",[1],8,false]\n12345678',
         b'["float","00"]',
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_entry_with_a_right_checksum_and_no_result_in_it_is_a_miss(tmp_path, data):
     disk = reader(tmp_path)

@@ -31,6 +31,15 @@ _RESULT_TYPES: dict[str, Any] = {
 }
 _NUMERIC_KINDS = "biuf"  # These are numpy's letters for booleans, integers and floats.
 _FLOAT = struct.Struct("<d")
+# Other bytes may raise any of these. numpy raises a `SyntaxError` for some names of types.
+_DECODING_ERRORS = (
+    TypeError,
+    LookupError,
+    OverflowError,
+    RecursionError,
+    SyntaxError,
+    struct.error,
+)
 
 
 class NotStorable(Exception):
@@ -49,7 +58,7 @@ def decode(data: bytes) -> Any:
     source = BytesIO(data)
     try:
         return _value(json.loads(source.readline()), source)
-    except (TypeError, LookupError, OverflowError, RecursionError, struct.error) as error:
+    except _DECODING_ERRORS as error:
         raise ValueError("these are not the bytes of a result") from error
 
 
