@@ -56,24 +56,20 @@ class RegretMeasure(Measure):
     def read_engine(
         self, run_set: RunSet, engine: BatchEngine, stretches: Iterator[Stretch]
     ) -> list[RegretReading]:
-        readings = self._empty_readings(run_set)
         # Each environment has its own rows of the engine.
-        rows = [slice(k * run_set.runs, (k + 1) * run_set.runs) for k in range(len(readings))]
+        starts = range(0, len(engine.pulls), run_set.runs)
+        rows = [slice(start, start + run_set.runs) for start in starts]
         details = _EngineDetails(run_set, self.windows, engine, rows) if self.detailed else None
-        checkpoint = 0
+        checkpoints = _Checkpoints(engine, len(self.rounds(run_set.environments[0].horizon)))
         for stretch in stretches:
             if details:
                 details.play(stretch.rounds)
             else:
                 engine.play(stretch.rounds)
             if stretch.ends_at_checkpoint:
-                _note_checkpoint(readings, rows, engine, checkpoint)
-                checkpoint += 1
+                checkpoints.note()
 
-        realised_regret = engine.realised_regret()
-        for reading, own in zip(readings, rows, strict=True):
-            reading.realised_regret[:] = realised_regret[own]
-            reading.pulls[:] = engine.pulls[own].sum(axis=0)
+        readings = checkpoints.readings(rows)
         if details:
             return _with_details(readings, details.each_environment)
         return [_since_first_checkpoint(reading) for reading in readings]
@@ -126,18 +122,40 @@ def _since_first_checkpoint(reading: RegretReading) -> RegretReading:
     )
 
 
-def _note_checkpoint(
-    readings: list[RegretReading], rows: list[slice], engine: BatchEngine, checkpoint: int
-) -> None:
-    """Copy the engine's present numbers into each environment's reading."""
-    regret = engine.regret
-    total_reward = engine.total_reward()
-    best_pulls = engine.best_pulls
-    for reading, own in zip(readings, rows, strict=True):
-        reading.regret[:, checkpoint] = regret[own]
-        reading.total_reward[:, checkpoint] = total_reward[own]
-        reading.best_pulls[checkpoint] = best_pulls[own].sum()
-        reading.best_pull_squares[checkpoint] = (best_pulls[own].astype(np.int64) ** 2).sum()
+class _Checkpoints:
+    """An engine's numbers at so many checkpoints. A row is a checkpoint, and a column a run."""
+
+    def __init__(self, engine: BatchEngine, count: int) -> None:
+        self._engine = engine
+        self._noted = 0
+        shape = count, len(engine.pulls)
+        self._regret = np.empty(shape)
+        self._total_reward = np.empty(shape)
+        self._best_pulls = np.empty(shape, np.int32)
+
+    def note(self) -> None:
+        """Copy the engine's present numbers, as those of the next checkpoint."""
+        self._regret[self._noted] = self._engine.regret
+        self._total_reward[self._noted] = self._engine.total_reward()
+        self._best_pulls[self._noted] = self._engine.best_pulls
+        self._noted += 1
+
+    def readings(self, rows: list[slice]) -> list[RegretReading]:
+        """The reading of each environment's rows, once the engine has reached the horizon."""
+        realised_regret = self._engine.realised_regret()
+        readings = []
+        for own in rows:
+            best_pulls = self._best_pulls[:, own]
+            reading = RegretReading(
+                regret=self._regret[:, own].T,
+                total_reward=self._total_reward[:, own].T,
+                realised_regret=realised_regret[own],
+                best_pulls=best_pulls.sum(axis=1, dtype=np.int64),
+                best_pull_squares=np.einsum("ij,ij->i", best_pulls, best_pulls, dtype=np.int64),
+                pulls=self._engine.pulls[own].sum(axis=0).astype(np.int64),
+            )
+            readings.append(reading)
+        return readings
 
 
 def _note_trace(reading: RegretReading, run: int, trace: Trace, rounds: Ints) -> None:

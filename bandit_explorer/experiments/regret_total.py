@@ -1,6 +1,7 @@
 """Adding up the regret of many batches, so that how the runs were cut changes no digit."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 
 _CELLS_AT_ONCE = 2**15  # Temporary arrays of this size stay in the processor's cache.
+_NO_COUNTS = np.empty(0, np.int64)
 
 
 class RegretReading(NamedTuple):
@@ -37,24 +39,20 @@ class RegretReading(NamedTuple):
     best_pull_squares: Ints  # (checkpoints,)
     pulls: Ints  # (arms,), at the horizon
     # The last three are empty unless the measure is detailed.
-    round_counts: Ints  # the counts of a `RoundCounter`
-    crossings: Ints  # the counts of `Crossings`
-    window_sums: list[Ints]  # the sums of a `WindowCounter` for each of the measure's windows
+    round_counts: Ints = _NO_COUNTS  # the counts of a `RoundCounter`
+    crossings: Ints = _NO_COUNTS  # the counts of `Crossings`
+    window_sums: Sequence[Ints] = ()  # the sums of a `WindowCounter` for each window
 
     @classmethod
     def empty(cls, runs: int, checkpoints: int, arms: int) -> "RegretReading":
         """A reading that is yet to be filled in."""
         return cls(
-            # These are filled in a column at a time, so they are stored that way.
-            regret=np.empty((runs, checkpoints), order="F"),
-            total_reward=np.empty((runs, checkpoints), order="F"),
+            regret=np.empty((runs, checkpoints)),
+            total_reward=np.empty((runs, checkpoints)),
             realised_regret=np.empty(runs),
             best_pulls=np.zeros(checkpoints, np.int64),
             best_pull_squares=np.zeros(checkpoints, np.int64),
             pulls=np.zeros(arms, np.int64),
-            round_counts=np.empty(0, np.int64),
-            crossings=np.empty(0, np.int64),
-            window_sums=[],
         )
 
 

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base import random_streams
-from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.random_streams import Draws, Stream
+from bandit_explorer.base.arrays import Floats, Ints, row_sums
+from bandit_explorer.base.random_streams import DrawsAhead, Stream
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.instance import Instance
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.policy_base.rule import NoScore
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.rule import NoScore, Rule
 from bandit_explorer.model.policy_base.state import State
 from bandit_explorer.simulation.regret import Regret, regret_from_sums
 from bandit_explorer.simulation.tie_breaks import TieBreaks
@@ -20,6 +21,7 @@ from bandit_explorer.simulation.tie_breaks import TieBreaks
 _ONE = np.array(1.0)  # numpy would turn a Python number into an array at every use.
 _UFUNC_BUFFER_SIZE = 512  # numpy copies a broadcast column that is shorter than its buffer.
 _LARGE_BLOCK = 2**21
+_TIME_TERMS_AT_ONCE = 1024
 
 
 class BatchEngine:
@@ -60,23 +62,36 @@ class BatchEngine:
         self._problem = policy.problem_in_runs(environments, seed, runs)
         self._initial_pulls = self._rule.initial_pulls(self._problem)
         arm_sets = [each.arms for each in environments]
-        self._instance = Instance(arm_sets, seed, runs, environments[0].context)
+        first = environments[0]
+        self._instance = Instance(
+            arm_sets, seed, runs, first.context, first.horizon, sums_gaps=first.best_fixed
+        )
         run_numbers = self._instance.runs
         rows = len(run_numbers)
         arm_numbers = np.arange(1, self._problem.arm_count + 1)
         self._tie_breaks = TieBreaks(seed, run_numbers)
-        self._policy_lanes = random_streams.lanes(
-            seed, run_numbers, Stream.POLICY, arm_numbers[:, None]
-        ).T
+        policy_lanes = random_streams.lanes(seed, run_numbers, Stream.POLICY, arm_numbers[:, None])
+        self._draws = DrawsAhead(policy_lanes)
 
         # These are indexed by the instance's places. The policy gets views of shape (rows, arms).
         self._by_place = tuple(np.zeros((4, rows * self._problem.arm_count)))
-        self.pulls, self.totals, self.estimates, self._roots = map(
-            self._instance.as_rows, self._by_place
-        )
+        self.pulls, self.totals, self.estimates, roots = map(self._instance.as_rows, self._by_place)
         self.state = State.repeated(self._rule.initial_state(self._problem), rows)
         self.done = 0
         self.rewards: Floats | NDArray[np.bool_] = np.empty(0)
+        self._stats = ArmStatistics(
+            pulls=self.pulls,
+            totals=self.totals,
+            round=np.empty(0),
+            time_term=np.empty(0),
+            problem=self._problem,
+            state=self.state,
+            draws=self._draws,
+            running_averages=self.estimates,
+            running_roots=roots if self._rule.reads_roots else None,
+        )
+        self._rounds_ahead = _each_round(self._rule, self._problem)
+        self._face_next_round()
 
         self.counts_regret = not all(each.has_fixed_means for each in environments)
         self.is_best = np.empty(0, np.bool_)
@@ -100,37 +115,29 @@ class BatchEngine:
             after_each: A function to call after each round.
             on_scores: A function that sees the scores of each round that scores decide.
         """
-        # There is one more round than is played, because `update` sees that of the next choice.
-        rounds = self.done + np.arange(1.0, count + 2)
-        time_terms = self._rule.time_term(rounds, self._problem)
-        stats = ArmStatistics(
-            pulls=self.pulls,
-            totals=self.totals,
-            round=rounds[0],
-            time_term=time_terms[0],
-            problem=self._problem,
-            state=self.state,
-            running_averages=self.estimates,
-            running_roots=self._roots,
-        )
+        stats = self._stats
         has_state = bool(self.state)
         contexts = self._instance.contexts
         choices = np.empty((count, len(self.pulls)), np.uint8)
         with np.errstate():  # Leaving it restores the buffer's size.
             np.setbufsize(_UFUNC_BUFFER_SIZE)
-            for following, arms in enumerate(choices, 1):
+            for arms in choices:
                 self.done += 1
                 if contexts:
                     stats.context, stats.context_row = contexts.seen(self.done)
                 arms[:] = self._choose(stats, on_scores)
                 self._pull(arms)
-                stats.round = rounds[following]
-                stats.time_term = time_terms[following]
+                self._face_next_round()
                 if has_state:
-                    self._update(stats, arms)
+                    self._rule.update(stats, arms, np.asarray(self.rewards, np.float64))
                 if after_each:
                     after_each()
         return choices
+
+    def _face_next_round(self) -> None:
+        """Turn the policy's statistics to the round after those that are done."""
+        self._stats.round, self._stats.time_term = next(self._rounds_ahead)
+        self._draws.round = self.done + 1
 
     def _choose(
         self, stats: ArmStatistics, on_scores: Callable[[Floats], None] | None
@@ -141,15 +148,17 @@ class BatchEngine:
             return np.asarray(self._script[round - 1])
         if round <= self._initial_pulls:
             return round - 1
-        if self._rule.is_randomised:
-            stats.draws = Draws.of(self._policy_lanes, round)
         try:
+            if on_scores is None:
+                return self._rule.choices(stats, self._highest)
             scores = self._rule.scores(stats)
         except NoScore as error:
             raise error.in_run(int(self._instance.runs[error.row])) from None
-        if on_scores:
-            on_scores(scores)
-        return self._tie_breaks.choose(scores, round)
+        on_scores(scores)
+        return self._highest(scores)
+
+    def _highest(self, scores: Floats) -> NDArray[np.uint8]:
+        return self._tie_breaks.choose(scores, self.done)
 
     def _pull(self, arms: NDArray[np.uint8]) -> None:
         all_pulls, all_totals, all_averages, all_roots = self._by_place
@@ -162,23 +171,17 @@ class BatchEngine:
         all_pulls[places] = pulls
         all_totals[places] = totals
         all_averages[places] = totals / pulls
-        all_roots[places] = np.sqrt(pulls)
+        if self._rule.reads_roots:
+            all_roots[places] = np.sqrt(pulls)
         if self.counts_regret:
             gaps = self._instance.gaps(places)
             self._pulled_gaps += gaps
             self.is_best = gaps == 0
             self._counted_best_pulls += self.is_best
 
-    def _update(self, stats: ArmStatistics, arms: NDArray[np.uint8]) -> None:
-        if self._rule.updates_by_chance:
-            stats.draws = Draws.of(self._policy_lanes, self.done + 1)
-        self._rule.update(stats, arms, np.asarray(self.rewards, np.float64))
-
     def total_reward(self) -> Floats:
         """Each row's sum of rewards so far, rounded as a `Trace` rounds it."""
-        if self.rewards.dtype == np.bool_:  # Whole numbers add up alike in the quicker order too.
-            return np.asarray(self.totals.sum(axis=1))
-        return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
+        return row_sums(self.totals)
 
     @property
     def regret(self) -> Floats:
@@ -215,3 +218,14 @@ class BatchEngine:
         for position, environment in enumerate(self._environments):
             if environment.has_fixed_means:
                 yield environment, slice(position * run_count, (position + 1) * run_count)
+
+
+def _each_round(rule: Rule, problem: Problem) -> Iterator[tuple[Floats, Floats]]:
+    """Each round from 1, with its time term. They go one past the horizon, which `update` sees."""
+    end = problem.horizon + 2
+    for first in range(1, end, _TIME_TERMS_AT_ONCE):
+        rounds = np.arange(first, min(first + _TIME_TERMS_AT_ONCE, end), dtype=np.float64)
+        time_terms = rule.time_term(rounds, problem)
+        for position in range(len(rounds)):
+            # The dots give arrays of no axes, with which numpy is quicker than with scalars.
+            yield rounds[position, ...], time_terms[position, ...]

@@ -57,6 +57,8 @@ class Gaussian(Arm):
         from scipy.special import ndtri
 
         mean, sd = numbers
+        if isinstance(sd, float) and sd == 0:  # Constant arms are spared the costly quantile.
+            return np.asarray(mean + np.zeros_like(uniforms))
         return np.asarray(mean + sd * ndtri(uniforms))
 
     @property

@@ -47,9 +47,14 @@ def steps(lanes: States, after: int | Ints) -> NDArray[np.int32]:
     return _quantiles().take(random_streams.top_bits(lanes, after, _BITS), mode="clip")
 
 
-def drifted(start: Floats, drift: Floats | float, walked: Ints) -> Floats:
+def unit(drift: float) -> float:
+    """How far one unit moves a mean that has this drift."""
+    return drift / _UNITS
+
+
+def drifted(start: Floats, unit: Floats | float, walked: Ints) -> Floats:
     """Where unbounded means have come to from `start`, once their steps sum to `walked`."""
-    return np.asarray(start + drift / _UNITS * walked)
+    return np.asarray(start + unit * walked)
 
 
 def reflected(means: Floats) -> Floats:

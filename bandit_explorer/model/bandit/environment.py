@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.arrays import Floats, Ints, row_sums
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Number
@@ -220,7 +220,7 @@ class Environment:
 
     def regret(self, pulls: Floats | Ints) -> Floats:
         """The pseudo-regret of each row of pull counts, rounded alike however they are stored."""
-        return np.asarray(np.multiply(pulls, self.gaps, order="C").sum(axis=1))
+        return row_sums(pulls * self.gaps)
 
     @cached_property
     def gaps(self) -> Floats:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +12,18 @@ from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit import drift
-from bandit_explorer.model.bandit.arm_base import Arm, Sampler
-from bandit_explorer.model.bandit.arms import Bernoulli
+from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.changes import Change
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.feed import ContextFeed
 from bandit_explorer.model.bandit.mean_from import distribution
+from bandit_explorer.model.bandit.reward_feed import RewardFeed, Rewards
+from bandit_explorer.model.bandit.stock import Stock, block_length
 
-_SMALLEST_GAP = 1e-100  # It keeps σ²/Δ finite in every bound.
+_SMALLEST_GAP = np.array(1e-100)  # It keeps σ²/Δ finite in every bound.
 # An arm's lane of means has its first mean in cell 1, and then a cell for each change that draws.
 _FIRST_CELL_OF_CHANGES = 2
-_ROUNDING = 4 * np.finfo(np.float64).eps
+_ROUNDING = np.array(4 * np.finfo(np.float64).eps)
 
 
 def gaps_of(means: Floats, scale: Floats | float) -> Floats:
@@ -37,9 +37,18 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
     """
     best = means.max(axis=-1, keepdims=True)
     worst = means.min(axis=-1, keepdims=True)
-    rounding_error = _ROUNDING * np.maximum(np.maximum(best, -worst), scale)
-    gaps: Floats = best - means
-    gaps *= gaps > np.maximum(rounding_error, _SMALLEST_GAP)
+    return _gaps_below(best, means, _rounding_error(best, worst, scale))
+
+
+def _rounding_error(best: Floats, worst: Floats, scale: Floats | float) -> Floats:
+    """The largest gap that counts as none, among means from `worst` to `best`."""
+    size: Floats = np.maximum(np.maximum(best, -worst), scale)
+    return np.maximum(_ROUNDING * size, _SMALLEST_GAP)
+
+
+def _gaps_below(best: Floats, means: Floats, rounding_error: Floats) -> Floats:
+    gaps = best - means
+    gaps *= gaps > rounding_error
     return gaps
 
 
@@ -108,7 +117,20 @@ class Instance:
         seed: int,
         runs: range,
         context: Context | None = None,
+        horizon: int = 0,
+        *,
+        sums_gaps: bool = False,
     ) -> None:
+        """Draw what the runs need for round 1.
+
+        Args:
+            arm_sets: The sets of arms. All have the same number of arms.
+            seed: The scenario's seed.
+            runs: The numbers of the runs, each of which is played on every set.
+            context: The context that the sets share, if any.
+            horizon: The number of rounds to expect. It only tells how far ahead to draw rewards.
+            sums_gaps: Whether `gap_totals` will be asked for.
+        """
         self.runs = np.tile(runs, len(arm_sets))
         self._rows = np.arange(len(self.runs))
         self._row_count = np.array(len(self.runs))  # numpy is quicker with an array than an int.
@@ -117,10 +139,8 @@ class Instance:
         # Each of these arms has the next `len(runs)` places.
         arms = [arm for same_position in zip(*arm_sets, strict=True) for arm in same_position]
 
-        self._lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, arm_numbers).ravel()
-        self._kinds = _kinds_among(arms, len(runs))
         scales = [max(arm.scale for arm in arm_set) for arm_set in arm_sets]
-        self._scales = np.repeat(scales, len(runs))[:, None]
+        self._scales = np.repeat(scales, len(runs))
 
         # These are the means before any drift: as they were drawn, or as a change last set them.
         drawn = [first_means(arm_set, seed, runs) for arm_set in arm_sets]
@@ -131,14 +151,19 @@ class Instance:
             self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, arm_numbers).ravel())
         self.contexts = ContextFeed(context, arm_sets, seed, runs) if context else None
         self._move_every_round = bool(self._walks or self.contexts)
-        # Coins whose means stand are the commonest case, and have a shorter way to their rewards.
-        are_coins = all(type(arm) is Bernoulli for arm in arms)
-        self._are_coins = are_coins and not self._move_every_round
+        lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, arm_numbers).ravel()
+        self._rewards = RewardFeed(arms, len(runs), lanes, self._move_every_round)
 
         # The means have stood since round `_since`, and these sums are of the rounds before it.
         self._earlier_best_total = np.zeros(len(self.runs))
         self._earlier_gap_totals = np.zeros(len(self._set_means))
+        self._sums_gaps = sums_gaps
         self._move_means(1)
+
+        self._stock = None
+        length = block_length(len(self.runs), self._arm_count, horizon)
+        if length and not (self._move_every_round or self._changes):
+            self._stock = Stock(self._rewards.draw_ahead, len(lanes), length)
 
     def places(self, arms: NDArray[np.uint8]) -> Ints:
         """The place of one given arm (from 0) in each row."""
@@ -155,23 +180,17 @@ class Instance:
         """The true means in round t, of shape (rows, arms). A later round may overwrite them."""
         return self.as_rows(self._means_by_place(t))
 
-    def rewards(self, t: int, places: Ints) -> Floats | NDArray[np.bool_]:
+    def rewards(self, t: int, places: Ints) -> Rewards:
         """Pull one place of each row. It pays its next cell, through round t's distribution."""
-        means = self._means_by_place(t)
-        outputs = random_streams.next_outputs(self._lanes, places)
-        if self._are_coins:
-            return random_streams.exceed(outputs, self._win_thresholds[places])
-        cells = random_streams.as_cells(outputs)
-        if len(self._kinds) == 1:
-            return self._kinds[0].sample(cells, places, means)
-        rewards = cells  # Each kind overwrites its own cells.
-        for kind in self._kinds:
-            (rows,) = kind.has_place.take(places).nonzero()
-            rewards[rows] = kind.sample(cells[rows], places[rows], means)
-        return rewards
+        if self._stock:
+            return self._stock.take(places)
+        self._means_by_place(t)
+        return self._rewards.draw(places)
 
     def gaps(self, places: Ints) -> Floats:
-        """How far each place's mean lies below the best of its row, in the latest round."""
+        """How far one place of each row lies below that row's best mean, in the latest round."""
+        if self._gaps is None:
+            return _gaps_below(self._best_means, self._means[places], self._rounding_errors)
         return self._gaps[places]
 
     def best_total(self, t: int) -> Floats:
@@ -183,6 +202,8 @@ class Instance:
         return self.as_rows(self._gap_totals_by_place(t))
 
     def _gap_totals_by_place(self, t: int) -> Floats:
+        assert self._sums_gaps
+        assert self._gaps is not None
         rounds = t + 1 - self._since
         if rounds == 1:  # Drifting means always come here, and save a multiplication.
             return self._earlier_gap_totals + self._gaps
@@ -192,7 +213,8 @@ class Instance:
         """The means of round t. Every way in which means vary over time enters here."""
         if t > self._since and (self._move_every_round or t in self._changes):
             self._earlier_best_total = self.best_total(t - 1)
-            self._earlier_gap_totals = self._gap_totals_by_place(t - 1)
+            if self._sums_gaps:
+                self._earlier_gap_totals = self._gap_totals_by_place(t - 1)
             self._move_means(t)
         return self._means
 
@@ -211,11 +233,15 @@ class Instance:
             self._means = self._walks.means(self._set_means)
         else:
             self._means = self._set_means
-        rows = self.as_rows(self._means)
-        self._best_means: Floats = rows.max(axis=1)
-        self._gaps = gaps_of(rows, self._scales).T.ravel()
-        if self._are_coins:
-            self._win_thresholds = random_streams.thresholds(1 - self._means)
+        by_arm = self._means.reshape(self._arm_count, -1)
+        self._best_means: Floats = np.maximum.reduce(by_arm)
+        worst_means = np.minimum.reduce(by_arm)
+        self._rounding_errors = _rounding_error(self._best_means, worst_means, self._scales)
+        # Of means that last only a round, it is usually enough to find the pulled arm's gap.
+        self._gaps: Floats | None = None
+        if self._sums_gaps or not self._move_every_round:
+            self._gaps = _gaps_below(self._best_means, by_arm, self._rounding_errors).ravel()
+        self._rewards.set_means(self._means)
 
 
 class _Walks:
@@ -224,7 +250,7 @@ class _Walks:
     def __init__(self, arms: Sequence[Arm], run_count: int, lanes: States) -> None:
         self._lanes = lanes
         self._walked = np.zeros(len(lanes), np.int32)
-        self._drifts = np.repeat([arm.drift for arm in arms], run_count)
+        self._units = np.repeat([drift.unit(arm.drift) for arm in arms], run_count)
         self._is_bounded = np.repeat([arm.is_bounded for arm in arms], run_count)
         self._are_all_bounded = bool(self._is_bounded.all())
         self._is_any_bounded = bool(self._is_bounded.any())
@@ -237,30 +263,12 @@ class _Walks:
 
     def means(self, set_means: Floats) -> Floats:
         """Where the means have drifted to. Those of bounded arms are kept within [0, 1]."""
-        free = drift.drifted(set_means, self._drifts, self._walked)
+        free = drift.drifted(set_means, self._units, self._walked)
         if self._are_all_bounded:
             return drift.reflected(free)
         if self._is_any_bounded:
             return np.where(self._is_bounded, drift.reflected(free), free)
         return free
-
-
-class _Kind(NamedTuple):
-    """One kind of arm: which places are of that kind, and what their cells pay."""
-
-    has_place: NDArray[np.bool_]
-    sample: Sampler
-
-
-def _kinds_among(arms: Sequence[Arm], run_count: int) -> list[_Kind]:
-    kinds = []
-    example_of_kind = {type(arm): arm for arm in arms}
-    for kind, example in example_of_kind.items():
-        has_place = np.repeat([type(arm) is kind for arm in arms], run_count)
-        # A sampler needs an arm of its kind at every place, also where it is never asked.
-        of_this_kind = [arm if type(arm) is kind else example for arm in arms]
-        kinds.append(_Kind(has_place, kind.sampler(of_this_kind, run_count)))
-    return kinds
 
 
 def _changes_by_round(

@@ -73,7 +73,7 @@ class RunMeans:
             return set_means[latest]
         walk = self._walks[position]
         walked = walk[rounds] - walk[change_rounds[latest]]
-        free = drift.drifted(set_means[latest], arm.drift, walked)
+        free = drift.drifted(set_means[latest], drift.unit(arm.drift), walked)
         return drift.reflected(free) if arm.is_bounded else free
 
     def _in_context(self, context: Context, arms: Sequence[Arm], rounds: Ints) -> Floats:
@@ -93,7 +93,7 @@ class RunMeans:
         walk = self._walks[position]
         change = arm.change_at(round)
         since, present_start = change.round, change.mean
-        shift = float(drift.drifted(np.zeros(1), arm.drift, walk[[round]] - walk[[since]])[0])
+        shift = drift.unit(arm.drift) * int(walk[round] - walk[since])
         if not arm.is_bounded:
             return mean - shift
         # Reflection takes both mean and −mean to the mean, and repeats with a period of 2. Each

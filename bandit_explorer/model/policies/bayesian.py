@@ -86,6 +86,7 @@ class _Bayesian(SigmaPolicy):
     """
 
     updates_by_chance = True
+    reads_roots = True
 
     sigma: float | None = SIGMA.field(None)
     prior: Sequence[float] = _PRIOR.field(())

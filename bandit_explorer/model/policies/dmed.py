@@ -48,11 +48,13 @@ class Dmed(MinimumDivergence):
         """Serve the pulled arm. Once none waits, queue every arm whose index is at most ln t."""
         queue = stats.state["queue"]
         queue[one_per_row(arms)] = _SERVED
+        is_any_waiting = (queue == _WAITING).any(axis=1, keepdims=True)
+        if is_any_waiting.all():
+            return
         with np.errstate(divide="ignore", invalid="ignore"):  # An arm may have had no pull.
             is_due = self.indices(stats) <= stats.time_term
         is_due &= stats.pulls.min(axis=1, keepdims=True) > 0
-        is_any_waiting = (queue == _WAITING).any(axis=1, keepdims=True)
-        queue[:] = np.where(is_any_waiting, queue, is_due)
+        np.copyto(queue, is_due, where=~is_any_waiting)
 
     def explain(self, explainer: RoundExplainer) -> Explanation:
         queue = np.flatnonzero(explainer.stats.state["queue"][0]).tolist()

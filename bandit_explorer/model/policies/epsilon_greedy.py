@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.uniform import any_arm
+from bandit_explorer.model.policies.uniform import any_arm, random_arms
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     Gauge,
@@ -78,8 +80,15 @@ class EpsilonRule(Policy):
         return np.asarray(np.minimum(np.cbrt(problem.arm_count * np.log(rounds) / rounds), 1))
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        explores = stats.draw(0) < stats.time_term
-        return np.where(explores, any_arm(stats), self.estimates(stats))
+        return np.where(self._explores(stats), any_arm(stats), self.estimates(stats))
+
+    def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
+        greedy_arms = highest(self.estimates(stats))
+        return np.where(self._explores(stats)[:, 0], random_arms(stats), greedy_arms)
+
+    def _explores(self, stats: ArmStatistics) -> NDArray[np.bool_]:
+        """A column of whether each row's coin says to explore."""
+        return stats.draw(0) < stats.time_term
 
     def indices(self, stats: ArmStatistics) -> Floats:
         return self.estimates(stats)

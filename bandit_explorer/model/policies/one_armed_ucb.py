@@ -48,17 +48,11 @@ class OneArmedUcb(Ucb, looks_ahead=True):
 
     def _against(self, constant: float, stats: ArmStatistics) -> Floats:
         """UCB's index for the first arm, and the constant for the second."""
-        # The second arm may have had no pull, and must cause no division by 0.
-        pulled_once = ArmStatistics(
-            pulls=np.maximum(stats.pulls, 1),
-            totals=stats.totals,
-            round=stats.round,
-            time_term=stats.time_term,
-            problem=stats.problem,
-            arms=stats.arms,
-        )
-        indices = super().scores(pulled_once)
-        indices[:, ~_IS_FIRST[stats.arms]] = constant
+        # The second arm may have had no pull, and its own index then means nothing.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            indices = super().scores(stats)
+        if not _IS_FIRST[stats.arms][-1]:  # An engine may ask about the first arm alone.
+            indices[:, -1] = constant
         return indices
 
     def known_parameters(self, environment: Environment) -> Hashable:

@@ -7,6 +7,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     RoundExplainer,
@@ -20,9 +21,14 @@ from bandit_explorer.model.policy_base.problem import Problem
 _ARM_DRAW = 1  # This one of a round's draws picks a random arm.
 
 
+def random_arms(stats: ArmStatistics) -> Choices:
+    """An arm for each row, picked uniformly at random."""
+    return (stats.draw(_ARM_DRAW)[:, 0] * stats.problem.arm_count).astype(np.uint8)
+
+
 def any_arm(stats: ArmStatistics) -> Floats:
-    """Scores that pick an arm uniformly at random."""
-    return stats.one_hot(np.floor(stats.draw(_ARM_DRAW) * stats.problem.arm_count))
+    """Scores that pick the `random_arms`."""
+    return stats.one_hot(random_arms(stats)[:, None])
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,9 @@ class Uniform(Policy):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         return any_arm(stats)
+
+    def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
+        return random_arms(stats)
 
     def explain(self, explainer: RoundExplainer) -> Explanation:
         said = "Every arm is equally likely, whatever its estimate"

@@ -71,6 +71,8 @@ class ArmStatistics:
             estimates = self._averages_over(np.maximum(self.pulls, 1))
         else:
             estimates = self.estimates
+        if initial == 0:  # The average of no rewards has come out as 0 already.
+            return estimates
         return np.where(self.pulls > 0, estimates, initial)
 
     def _averages_over(self, pulls: Floats) -> Floats:
@@ -87,7 +89,7 @@ class ArmStatistics:
 
     def draw(self, number: int) -> Floats:
         """A column of uniform random numbers. Each `number` gives another one for the round."""
-        return Draws(self.draws.keys[:, :1])(number)
+        return self.draws.column(number)
 
     def one_hot(self, arms: Floats | Ints) -> Floats:
         """Scores that are 1 for one arm of each row and else 0. `arms` is a column, from 0."""

@@ -7,22 +7,27 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 
-_TINY = 1e-300  # It stands in for 0 under a logarithm or a division.
 # So many steps are good to 1e-9. The number is fixed, so that no result depends on those beside it.
 _NEWTON_STEPS = 4
 _LARGEST_Y = 50  # There, q = 1 − exp(−y) has already been rounded to 1.
-_SMALLEST_SLOPE = 1e-7  # It keeps Newton's step finite where q has reached the mean.
 _SMALLEST_SIGMA = 1e-100  # Constant arms have a σ of 0, which must not be divided by.
+
+# These are arrays, since numpy would turn a Python number into one at every use.
+_ZERO = np.array(0.0)
+_ONE = np.array(1.0)
+_TWO = np.array(2.0)
+_TINY = np.array(1e-300)  # It stands in for 0 under a logarithm or a division.
+_SMALLEST_SLOPE = np.array(1e-7)  # It keeps Newton's step finite where q has reached the mean.
 
 
 def bernoulli(mean: Floats, gap: Floats) -> Floats:
     """kl(mean, mean + gap) for gap >= 0, through log1p so that a tiny gap does not cancel."""
-    rest = 1 - mean
+    rest = _ONE - mean
     with np.errstate(divide="ignore"):
         wins = mean * np.log1p(gap / np.maximum(mean, _TINY))
-        losses = rest * np.log1p(-np.minimum(gap / np.maximum(rest, _TINY), 1))
+        losses = rest * np.log1p(-np.minimum(gap / np.maximum(rest, _TINY), _ONE))
     # By Pinsker's inequality kl is at least 2 gap², even where rounding would make it less.
-    return np.asarray(np.maximum(-wins - losses, 2 * gap**2))
+    return np.asarray(np.maximum(-wins - losses, _TWO * gap**2))
 
 
 def bernoulli_upper(mean: Floats, level: Floats) -> Floats:
@@ -31,18 +36,18 @@ def bernoulli_upper(mean: Floats, level: Floats) -> Floats:
     Newton's method in y = -ln(1 - q), in which kl is convex and nearly straight. From a start above
     the root it falls towards it without overshooting.
     """
-    rest = np.maximum(1 - mean, _TINY)
+    rest = np.maximum(_ONE - mean, _TINY)
     # In y, the equation to solve is (1 − mean) y − mean ln q = target.
     target = level - mean * np.log(np.maximum(mean, _TINY)) - rest * np.log(rest)
     # kl is at least (q - mean)² over twice the largest x(1 - x) between them. That bounds the
     # root from above, and gives the start.
-    reach = np.sqrt(2 * level * np.minimum(rest, 0.25))
-    highest = mean + np.minimum(reach, level + np.sqrt(level * (level + 2 * mean)))
+    reach = np.sqrt(_TWO * level * np.minimum(rest, 0.25))
+    highest = mean + np.minimum(reach, level + np.sqrt(level * (level + _TWO * mean)))
     with np.errstate(divide="ignore", over="ignore"):
         y = np.minimum(-np.log1p(-np.minimum(highest, 1)), np.minimum(target / rest, _LARGEST_Y))
     for _ in range(_NEWTON_STEPS):
         q = np.maximum(-np.expm1(-y), _TINY)
-        excess = np.maximum(rest * y - mean * np.log(q) - target, 0)
+        excess = np.maximum(rest * y - mean * np.log(q) - target, _ZERO)
         y -= excess * q / np.maximum(q - mean, _SMALLEST_SLOPE)
     return np.asarray(np.maximum(-np.expm1(-y), mean))
 

@@ -1,15 +1,20 @@
 """What a policy may tell the engines so that they play it faster. No hint changes a choice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.rule import Rule
 from bandit_explorer.model.policy_base.state import Played, State
+
+Choices = NDArray[np.uint8]  # an arm (from 0) for each row
+Highest = Callable[[Floats], Choices]  # It gives each row's highest score's arm, and breaks ties.
 
 
 @dataclass(frozen=True)
@@ -25,11 +30,18 @@ class EngineHints(Rule):
     # This is the time that the scores take, in multiples of UCB's. It helps to share work out.
     relative_cost: ClassVar[float] = 1
 
+    # It is true if the scores read `stats.roots`, which an engine then keeps up to date.
+    reads_roots: ClassVar[bool] = False
+
     # It is true if the rule has a `catch_up`.
     can_catch_up: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, looks_ahead: bool = False) -> None:
         cls.looks_ahead = looks_ahead
+
+    def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
+        """The arm that the scores pick in each row. A rule may tell that without the scores."""
+        return highest(self.scores(stats))
 
     def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
         """Which scores are surely above the ceiling. A rule may tell that without the scores."""

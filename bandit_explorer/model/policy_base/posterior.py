@@ -1,21 +1,27 @@
 """What a Bayesian policy believes about each arm's mean."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.random_streams import Draws, States
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.random_streams import Draws
 from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 
 _REACH = np.linspace(-4.5, 4.5, 61)  # the part of a density that is drawn, in standard deviations
 _OUTLINE_MARGIN = 1e-12  # It keeps a Beta's outline off 0 and 1, where a logarithm is infinite.
 _LARGEST_EXPONENT = 600  # At this exponent a sample is already 1, and nothing overflows yet.
 _SHRINKING_DRAWS = 2**29 + np.arange(2)[:, None]  # No attempt reads draws with such high numbers.
-_FEW_ELEMENTS = 1000  # For so few, numpy's overhead outweighs the arithmetic.
+_FEW_ELEMENTS = 500  # For so few, numpy's overhead outweighs the arithmetic.
 _MOST_ATTEMPTS = 12  # at one sample in one pass
-_NEARLY_ZERO = 1e-9  # It turns the 0/0 in the spread of Beta(1, 1) into 1.
 _FEWEST_TO_SHARE = 200  # For fewer quantiles, looking for equal ones does not pay.
+
+# These are arrays, since numpy would turn a Python number into one at every use.
+_ONE = np.array(1.0)
+_TWO = np.array(2.0)
+_FOUR = np.array(4.0)
+_NEARLY_ZERO = np.array(1e-9)  # It turns the 0/0 in the spread of Beta(1, 1) into 1.
 
 
 class Outline(NamedTuple):
@@ -32,7 +38,7 @@ class NormalPosterior(NamedTuple):
     sd: Floats
 
     def sample(self, draws: Draws) -> Floats:
-        return self.quantile(draws())
+        return self.mean + self.sd * draws.derived(_standard_normals)
 
     def quantile(self, chance: Floats) -> Floats:
         from scipy.special import ndtri
@@ -69,11 +75,14 @@ class BetaPosterior(NamedTuple):
 
         Attempt j reads draws 2j and 2j + 1, so a sample does not depend on those beside it.
         """
-        # The arrays are flattened arm by arm, which is how many runs are stored.
-        a, b, keys = (array.T.ravel() for array in np.broadcast_arrays(self.a, self.b, draws.keys))
-        sample = _beta_samples if min(a.min(), b.min()) >= 1 else _beta_samples_below_one
-        shape = np.broadcast_shapes(self.a.shape, draws.keys.shape)
-        return sample(a, b, keys).reshape(shape, order="F")
+        a, b = self
+        if a.shape != draws.shape:
+            a, b, keys = np.broadcast_arrays(a, b, draws.keys)
+            draws = Draws(keys)
+        if np.minimum(a, b).min() < 1:
+            return _beta_samples_below_one(a, b, draws)
+        weights = _cheng_weights(a, b, draws)
+        return weights / (b + weights)
 
     def quantile(self, chance: Floats) -> Floats:
         if chance.size > 1 or self.a.size < _FEWEST_TO_SHARE:
@@ -113,64 +122,90 @@ class BetaPosterior(NamedTuple):
 Posterior = NormalPosterior | BetaPosterior
 
 
-def _beta_samples(a: Floats, b: Floats, keys: States) -> Floats:
-    """A sample of Beta(a, b) for each key of the draws, where every a and b is at least 1."""
-    weights = _cheng_weights(a, b, keys)
-    return weights / (b + weights)
+def _standard_normals(draws: Draws) -> Floats:
+    from scipy.special import ndtri
+
+    return np.asarray(ndtri(draws()))
 
 
-def _beta_samples_below_one(a: Floats, b: Floats, keys: States) -> Floats:
-    """The same, where some a or b is below 1, and Cheng's method would reject more.
+def _beta_samples_below_one(a: Floats, b: Floats, draws: Draws) -> Floats:
+    """Samples of Beta(a, b) where some a or b is below 1, and Cheng's method would reject more.
 
     The odds of a Beta are a quotient of two Gammas, and Gamma(a) is Gamma(a + 1) times U^(1/a) for
     a uniform U. So a shape below 1 is raised by 1, and its Gamma is then shrunk by that factor.
     """
-    shapes = np.array([a, b])
-    is_low = shapes < 1
-    raised_a, raised_b = shapes + is_low
-    weights = _cheng_weights(raised_a, raised_b, keys)
-    (to_shrink,) = (is_low[0] | is_low[1]).nonzero()
-    own_shapes = shapes.take(to_shrink, axis=1)
-    uniforms = Draws(keys[to_shrink])(_SHRINKING_DRAWS)
-    log_factor_a, log_factor_b = np.log(uniforms) * (own_shapes < 1) / own_shapes
-    weights[to_shrink] *= np.exp(np.minimum(log_factor_a - log_factor_b, _LARGEST_EXPONENT))
+    is_a_low = a < _ONE
+    is_b_low = b < _ONE
+    raised_b = b + is_b_low
+    weights = _cheng_weights(a + is_a_low, raised_b, draws)
+    (to_shrink,) = _flat(is_a_low | is_b_low).nonzero()
+    shapes = np.array([_flat(a)[to_shrink], _flat(b)[to_shrink]])
+    uniforms = Draws(_flat(draws.keys)[to_shrink])(_SHRINKING_DRAWS)
+    log_factor_a, log_factor_b = np.log(uniforms) * (shapes < 1) / shapes
+    _flat(weights)[to_shrink] *= np.exp(np.minimum(log_factor_a - log_factor_b, _LARGEST_EXPONENT))
     return np.asarray(weights / (raised_b + weights))
 
 
-def _cheng_weights(a: Floats, b: Floats, keys: States) -> Floats:
-    """Cheng's w, of which w/(b + w) is a sample, for a and b of at least 1."""
+def _flat(array: np.ndarray) -> np.ndarray:
+    """An array of shape (rows, arms), flattened arm by arm. It is a view if it is stored so."""
+    return array.ravel("F")
+
+
+def _cheng_weights(a: Floats, b: Floats, draws: Draws) -> Floats:
+    """Cheng's w, of which w/(b + w) is a sample, for a and b of at least 1; stored arm by arm."""
+    shape = a.shape
+    a = _flat(a)
+    b = _flat(b)
     total = a + b
     spread = np.sqrt(
-        np.maximum(total - 2, _NEARLY_ZERO) / np.maximum(2 * a * b - total, _NEARLY_ZERO)
+        np.maximum(total - _TWO, _NEARLY_ZERO) / np.maximum(_TWO * a * b - total, _NEARLY_ZERO)
     )
-    weights, accepted = _attempt(a, b, spread, Draws(keys)(0), Draws(keys)(1))
-    (left,) = (~accepted).nonzero()
+    first_luck = draws.derived(_luck_of_first_attempt)
+    weights, is_done = _attempt(a, b, spread, _flat(first_luck[0]), _flat(first_luck[1]))
+    (left,) = (~is_done).nonzero()
     attempts_made = 1
     while len(left):
-        # The fewer samples are left, the more attempts each gets in this pass, a row for each.
-        count = len(left)
-        attempts = min(_FEW_ELEMENTS // count + 1, _MOST_ATTEMPTS)
-        draw_numbers = np.arange(2 * attempts_made, 2 * (attempts_made + attempts))
-        cells = Draws(keys[left])(draw_numbers[:, None])
-        values, accepted = _attempt(a[left], b[left], spread[left], cells[::2], cells[1::2])
-        # Each sample takes its first success. If it has none, a later pass overwrites it.
-        first_success = accepted.argmax(axis=0) * count + np.arange(count)
-        weights[left] = values.take(first_success)
-        left = left[~accepted.take(first_success)]
+        # The fewer samples are left, the more attempts each gets in this pass.
+        attempts = min(_FEW_ELEMENTS // len(left) + 1, _MOST_ATTEMPTS)
+        cells = Draws(_flat(draws.keys)[left])(_draw_numbers(attempts_made, attempts))
+        luck = _luck(cells[0].ravel(), cells[1].ravel())
+        tried = np.concatenate([left] * attempts)
+        values, is_accepted = _attempt(a[tried], b[tried], spread[tried], *luck)
+        # A sample's earliest attempt comes last, so its first success overwrites the others.
+        (successes,) = is_accepted.nonzero()
+        succeeded = tried[successes]
+        weights[succeeded] = values[successes]
+        is_done[succeeded] = True
+        left = left[~is_done[left]]
         attempts_made += attempts
-    return weights
+    return weights.reshape(shape, order="F")
+
+
+@lru_cache(maxsize=256)
+def _draw_numbers(attempts_made: int, attempts: int) -> Ints:
+    """Two columns: the first and second draws of so many more attempts, from the last one down."""
+    downwards = np.arange(attempts_made, attempts_made + attempts)[::-1, None]
+    return np.array([2 * downwards, 2 * downwards + 1])
+
+
+def _luck(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """What two draws give an attempt: the logit of its proposal, and the bar that it must clear."""
+    return np.log(first / (_ONE - first)), np.log(_FOUR * first * first * second)
+
+
+def _luck_of_first_attempt(draws: Draws) -> Floats:
+    return np.array(_luck(draws(0), draws(1)))
 
 
 def _attempt(
-    a: Floats, b: Floats, spread: Floats, first: Floats, second: Floats
+    a: Floats, b: Floats, spread: Floats, logit: Floats, bar: Floats
 ) -> tuple[Floats, np.ndarray]:
-    """A log-logistic proposal from each `first` draw, and whether the `second` accepts it.
+    """A log-logistic proposal from each logit, and whether it is accepted.
 
     The names v and w are Cheng's.
     """
     total = a + b
-    logit = np.log(first / (1 - first))
     v = spread * logit
     w = a * np.exp(v)
     log_ratio = total * np.log(total / (b + w)) + a * v + logit
-    return w, log_ratio >= np.log(4 * first * first * second)
+    return w, log_ratio >= bar

@@ -19,6 +19,7 @@ class ForgettingUcb(SigmaUcb):
     """A UCB whose estimates and counts are of recent rounds."""
 
     relative_cost = 3
+    reads_roots = False
 
     def counted_pulls(self, stats: ArmStatistics) -> Floats:
         raise NotImplementedError

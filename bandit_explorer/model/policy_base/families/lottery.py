@@ -8,6 +8,7 @@ from bandit_explorer.base.arrays import Floats, running_sums
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed, percent
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     Lottery,
@@ -62,10 +63,16 @@ class LotteryPolicy(Policy):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick the arm in whose stretch of [0, 1] the round's draw falls."""
+        return stats.one_hot(self._drawn_arms(stats)[:, None])
+
+    def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
+        return self._drawn_arms(stats)
+
+    def _drawn_arms(self, stats: ArmStatistics) -> Choices:
         is_passed = running_sums(self.indices(stats)[:, :-1]) <= stats.draw(0)
         # The draw falls in the share of the arm whose position is the number of shares it passes.
-        arms = np.add.reduce(is_passed.view(np.uint8), axis=1, dtype=np.uint8, keepdims=True)
-        return stats.one_hot(arms)
+        arms: Choices = np.add.reduce(is_passed.view(np.uint8), axis=1, dtype=np.uint8)
+        return arms
 
     def explain(self, explainer: RoundExplainer) -> Explanation:
         chances = explainer.state.indices

@@ -93,6 +93,8 @@ class OptimisticPolicy(Policy):
 class Ucb(OptimisticPolicy):
     """A policy whose index is estimate + sqrt(optimism / N)."""
 
+    reads_roots = True
+
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
         """The number under the root, which is the squared bonus of an arm with one pull."""
         raise NotImplementedError
