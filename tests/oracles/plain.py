@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 REWARDS, TIES, POLICY, MEANS, DRIFT = range(5)  # the streams
 GOLDEN = 0x9E3779B97F4A7C15
+normal_quantile = NormalDist().inv_cdf
 
 EXPLORATION = {
     "1 + t*log(t)^2": lambda t: 1 + t * log(t) ** 2,
@@ -23,8 +24,8 @@ EXPLORATION = {
     "2 + 1e9/(1 + (t - 300)^8)": lambda t: 2 + 1e9 / (1 + (t - 300) ** 8),
 }
 MEAN_QUANTILES = {
-    "normal(0, 1)": NormalDist().inv_cdf,
-    "normal(4, 0.5)": lambda u: 4 + 0.5 * NormalDist().inv_cdf(u),
+    "normal(0, 1)": normal_quantile,
+    "normal(4, 0.5)": lambda u: 4 + 0.5 * normal_quantile(u),
     "uniform(0.2, 0.6)": lambda u: 0.2 + 0.4 * u,
     "beta(1, 3)": lambda u: 1 - (1 - u) ** (1 / 3),
 }
@@ -46,6 +47,7 @@ def lane_start(seed, run, stream, lane):
     return state
 
 
+@lru_cache(maxsize=2**16)  # Many policies are tried on one tape.
 def uniform(seed, run, stream, lane, cell):
     output = splitmix64(lane_start(seed, run, stream, lane), cell)
     return ((output >> 12) + 0.5) / 2**52
@@ -63,7 +65,7 @@ def walked(arm, lane, seed, run, horizon):
             mean, way = set_to[t], 1
         changes.append((t, mean))
         level = (int(uniform(seed, run, DRIFT, lane, t) * 2**16) + 0.5) / 2**16
-        mean += way * arm.drift * round(NormalDist().inv_cdf(level) * 2**14) / 2**14
+        mean += way * arm.drift * round(normal_quantile(level) * 2**14) / 2**14
         while arm.kind != "gaussian" and not 0 <= mean <= 1:
             mean, way = -mean if mean < 0 else 2 - mean, -way
     return replace(arm, drift=0, changes=changes)
@@ -102,9 +104,9 @@ def mean_at(arm, t):
     if arm.kind == "empirical":
         return fmean(observed(arm))
     changes_made = bisect_right(arm.changes, (t, inf))  # They are in the order of their rounds.
-    if arm.kind == "two-point" and not changes_made:
-        return arm.low + arm.p * (arm.high - arm.low)
-    return arm.changes[changes_made - 1][1] if changes_made else arm.mean
+    if changes_made:
+        return arm.changes[changes_made - 1][1]
+    return arm.low + arm.p * (arm.high - arm.low) if arm.kind == "two-point" else arm.mean
 
 
 def reward(arm, u, t=0):
@@ -117,7 +119,7 @@ def reward(arm, u, t=0):
     if arm.kind == "empirical":
         return observed(arm)[int(u * len(observed(arm)))]
     if arm.kind == "gaussian":
-        return mean + arm.sd * NormalDist().inv_cdf(u)
+        return mean + arm.sd * normal_quantile(u)
     a = round(mean * arm.concentration)
     return beta_quantile(a, round(arm.concentration) - a, u)
 
@@ -167,16 +169,30 @@ def sigma_of(policy, arms):
     return noisiest if policy.kind in ("thompson", "bayes-ucb") else max(1, noisiest)
 
 
-def bonus(policy, pulls, t, arm_count, horizon, sigma=None):
+def bonus_in_round(policy, t, arm_count, horizon, sigma=None):
+    """The bonus, as a function of an arm's pulls."""
     if policy.kind == "ucb-hoeffding":
         events = {"all": arm_count * horizon, "horizon": horizon, "round": t, "none": 1}
-        return sqrt(log(2 * events[policy.union] / policy.delta) / (2 * pulls))
+        level = log(2 * events[policy.union] / policy.delta)
+        return lambda pulls: sqrt(level / (2 * pulls))
     if policy.kind == "ucb-anytime":
-        return sigma * sqrt(2 * max(log(EXPLORATION[policy.f](t)), 0) / pulls)
+        level = max(log(EXPLORATION[policy.f](t)), 0)
+        return lambda pulls: sigma * sqrt(2 * level / pulls)
     if policy.kind == "ucb-delta":
-        return sigma * sqrt(2 * log(1 / (policy.delta or horizon**-2)) / pulls)
+        level = log(1 / (policy.delta or horizon**-2))
+        return lambda pulls: sigma * sqrt(2 * level / pulls)
     assert policy.kind == "ucb1"
-    return sqrt(2 * log(t) / pulls)
+    level = log(t)
+    return lambda pulls: sqrt(2 * level / pulls)
+
+
+def highest(values, seed, run, t):
+    """The position of the highest value. The round's cell for ties picks among equals."""
+    top = max(values)
+    if values.count(top) == 1:
+        return values.index(top)
+    tied = [k for k, value in enumerate(values) if value == top]
+    return tied[int(uniform(seed, run, TIES, 0, t) * len(tied))]
 
 
 class Step(NamedTuple):
@@ -197,16 +213,14 @@ def play(scenario, policy, run=1):
     regret = 0.0
     steps = []
     sigma = sigma_of(policy, arms)
+    changing_rounds = {1} | {t for arm in arms for t, _ in arm.changes}
     for t in range(1, horizon + 1):
-        indices = [
-            total / n + bonus(policy, n, t, len(arms), horizon, sigma) if n else inf
-            for n, total in zip(pulls, totals, strict=True)
-        ]
-        top = max(indices)
-        tied = [k for k, index in enumerate(indices) if index == top]
-        k = t - 1 if t <= len(arms) else tied[int(uniform(seed, run, TIES, 0, t) * len(tied))]
+        bonus = bonus_in_round(policy, t, len(arms), horizon, sigma)
+        indices = [totals[k] / n + bonus(n) if n else inf for k, n in enumerate(pulls)]
+        k = t - 1 if t <= len(arms) else highest(indices, seed, run, t)
         paid = reward(arms[k], uniform(seed, run, REWARDS, k + 1, pulls[k] + 1), t)
-        means = [mean_at(arm, t) for arm in arms]
+        if t in changing_rounds:
+            means = [mean_at(arm, t) for arm in arms]
         regret += max(means) - means[k]
         steps.append(Step(k + 1, paid, regret, pulls.copy(), totals.copy(), indices))
         pulls[k] += 1

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from itertools import accumulate, count
 from math import ceil, exp, inf, log, sqrt
-from statistics import NormalDist, pstdev
+from statistics import pstdev
 
 from scipy.optimize import brentq
 from scipy.special import betainc
@@ -42,7 +42,13 @@ WIN_DRAW = 2**30  # which of the next round's draws makes a reward a win or a lo
 
 
 def kl(p, q):
-    return sum((x * log(x / y) if y else inf) for x, y in ((p, q), (1 - p, 1 - q)) if x)
+    return kl_term(p, q) + kl_term(1 - p, 1 - q)
+
+
+def kl_term(x, y):
+    if not x:
+        return 0
+    return x * log(x / y) if y else inf
 
 
 @cache
@@ -53,6 +59,20 @@ def kl_end(mean, level, towards=1.0):
         q = (near + far) / 2
         near, far = (q, far) if kl(mean, q) <= level else (near, q)
     return near
+
+
+@cache
+def beta_quantile(a, b, level):
+    return brentq(lambda x: betainc(a, b, x) - level, 0, 1, xtol=1e-14)
+
+
+@lru_cache(maxsize=1)  # Each arm asks in turn.
+def weights_of_the_past(policy, t):
+    """What each round before t counts for, with a policy that forgets."""
+    ages = range(t - 2, -1, -1)
+    if policy.kind == "sw-ucb":
+        return [age < policy.window for age in ages]
+    return [policy.discount**age for age in ages]
 
 
 def draw(seed, run, arm, round, number=0):
@@ -172,9 +192,7 @@ class Player:
         return self.values[k]
 
     def highest(self, values, t):
-        top = max(values)
-        tied = [k for k, value in enumerate(values) if value == top]
-        return tied[int(plain.uniform(self.scenario.seed, self.run, plain.TIES, 0, t) * len(tied))]
+        return plain.highest(values, self.scenario.seed, self.run, t)
 
     def choose(self, t):
         kind, K = self.policy.kind, self.K
@@ -248,11 +266,9 @@ class Player:
         return self.committed or 0
 
     def forgetful(self, k, t):
-        policy, ages = self.policy, range(t - 2, -1, -1)
-        if policy.kind == "sw-ucb":
-            weights, factor = [age < policy.window for age in ages], 1
-        else:
-            weights, factor = [policy.discount**age for age in ages], 2
+        policy = self.policy
+        weights = weights_of_the_past(policy, t)
+        factor = 1 if policy.kind == "sw-ucb" else 2
         past = zip(weights, self.arms, self.rewards, strict=True)
         own = [(weight, reward) for weight, arm, reward in past if arm == k + 1]
         if not (n := sum(weight for weight, _ in own)):
@@ -271,7 +287,7 @@ class Player:
             return self.forgetful(k, t)
         m = self.estimate(k)
         if kind in PLAIN_UCB:
-            return m + plain.bonus(policy, n, t, self.K, self.T, self.own_sigma)
+            return m + plain.bonus_in_round(policy, t, self.K, self.T, self.own_sigma)(n)
         if kind in ("follow-the-leader", "epsilon-greedy"):
             return m
         if kind == "index":
@@ -283,7 +299,7 @@ class Player:
         if kind == "moss":
             return m + sqrt(4 * self.own_sigma**2 / n * log_plus(y))
         if kind in ("imed", "dmed"):
-            best = max(map(self.estimate, range(self.K)))
+            best = max(self.values)
             apart = kl(m, best) if self.sigma is None else (best - m) ** 2 / (2 * self.sigma**2)
             return n * apart + log(n)
         assert kind in ("kl-ucb", "kl-ucb-pp")
@@ -294,10 +310,10 @@ class Player:
     def belief(self, k, t):
         samples = self.policy.kind == "thompson"
         if not self.is_beta:
-            z = NormalDist().inv_cdf(self.draw(k, t) if samples else 1 - 1 / t)
+            z = plain.normal_quantile(self.draw(k, t) if samples else 1 - 1 / t)
             return self.estimate(k) + z * self.own_sigma / sqrt(self.pulls[k])
         a, b = self.policy.prior or (1, 1)
         a, b = a + self.wins[k], b + (self.pulls[k] - self.wins[k])
         if samples:
             return cheng_beta(a, b, lambda number: self.draw(k, t, number))
-        return brentq(lambda x: betainc(a, b, x) - (1 - 1 / t), 0, 1, xtol=1e-14)
+        return beta_quantile(a, b, 1 - 1 / t)

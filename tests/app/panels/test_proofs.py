@@ -46,7 +46,7 @@ def test_the_three_inequalities_are_drawn_with_this_rounds_numbers(user):
     user.menu("Charts", "Proofs", "Proof of the K√t")
     user.go_to(61)
     step = plain.play(COURSE, COURSE.policies[0])[60]
-    width = 2 * plain.bonus(COURSE.policies[0], step.pulls[2], 61, 3, 1000)
+    width = 2 * plain.bonus_in_round(COURSE.policies[0], 61, 3, 1000)(step.pulls[2])
     terms = (0.4, step.indices[1] - 0.4, step.indices[2] - 0.4, width)
     assert step.arm == 3
     assert " ".join(f"{term:.3f}" for term in terms) in user.read(user.arms)
