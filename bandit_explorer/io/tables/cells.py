@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_TEXT
@@ -13,6 +13,7 @@ from bandit_explorer.base.typed_numbers import parse_number
 
 MARKS = {"point": ".", "comma": ","}
 
+_KEPT_CELLS = 1024  # So many cells' numbers are remembered, since a column repeats its cells.
 _TRUTHS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), 1.0)
 _TRUTHS |= dict.fromkeys(("false", "no", "falsch", "faux", "falso"), 0.0)
 # An empty cell, a program's word for no value, or a formula's error such as #DIV/0!.
@@ -22,6 +23,8 @@ _NOTHING = re.compile(r"(?i)none|[-–—.?]")
 CURRENCY = re.compile(r"[$€£¥₹]")
 # The sign in 1,250 may mark thousands or decimals.
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}(?P<sign>[.,])\d{3}")
+# The usual numbers, which are not doubtful and which `float` reads as they are.
+_PLAIN = re.compile(r"\d{1,30}|-?\d{1,30}\.(?:\d\d?|\d{4,30})(?:e-?\d\d)?", re.ASCII)
 # Digits in groups of three, as in 1,234,567.89 or 1 234,5.
 _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<sign>[.,' ’])\d{3}(?:(?P=sign)\d{3})*(?:(?!(?P=sign))[.,]\d*)?"
@@ -119,22 +122,21 @@ def may_say_total(name: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(numbers_among([cell]))
+    return not math.isnan(_number_or_nan(cell, "."))
 
 
 def numbers_among(cells: Iterable[str], mark: str = ".") -> list[float]:
     """The cells that are numbers. Without a `mark`, one such as 3,756 is taken to be whole."""
-
-    @cache
-    def read(cell: str, kind: type) -> float:
-        """A typed cell equals its text, so `kind` keeps the two apart in the cache."""
-        try:
-            return number_in(cell, mark, whole=True)
-        except BanditError:
-            return math.nan
-
-    numbers = (read(cell, type(cell)) for cell in cells)
+    numbers = (_number_or_nan(cell, mark) for cell in cells)
     return [number for number in numbers if not math.isnan(number)]
+
+
+@lru_cache(maxsize=_KEPT_CELLS, typed=True)  # A typed cell equals its text, but may read otherwise.
+def _number_or_nan(cell: str, mark: str) -> float:
+    try:
+        return number_in(cell, mark, whole=True)
+    except BanditError:
+        return math.nan
 
 
 def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
@@ -148,6 +150,8 @@ def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
     if isinstance(cell, TypedCell):
         if cell.problem:
             raise BanditError(f"{quoted(cell)} {cell.problem}")
+        return float(cell)
+    if _PLAIN.fullmatch(cell):
         return float(cell)
     if is_missing(cell):
         return math.nan
