@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside, suggestion
@@ -46,6 +47,7 @@ def is_built_in(path: PathLike) -> bool:
     return os.fspath(path) in (*LESSONS, *SCENARIOS) and not Path(path).is_file()
 
 
+@cache  # It is frozen, and its file is part of the program.
 def built_in(name: str) -> Scenario | Lesson:
     """The built-in of this name, which is one of `LESSONS` or `SCENARIOS`."""
     return _read_toml(_built_in_path(name))
