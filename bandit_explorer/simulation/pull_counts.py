@@ -29,11 +29,19 @@ class PullCounts:
 
     def after(self, rounds: Ints) -> Ints:
         """A row of pull counts for each number of completed rounds, from 0 to the horizon."""
+        if len(rounds) == 1:  # Each frame asks for single rounds, which need fewer calls of numpy.
+            return self._after_one(int(rounds[0]))[None]
         checkpoints = rounds // self._stride
         following = (checkpoints * self._stride)[:, None] + np.arange(self._stride)
         played = self._choices.take(following, mode="clip")
         played[following >= rounds[:, None]] = self._arm_count
         pulls: Ints = self._checkpoints[checkpoints] + self._count_each_row(played)
+        return pulls
+
+    def _after_one(self, round: int) -> Ints:
+        checkpoint = round // self._stride
+        played = self._choices[checkpoint * self._stride : round]
+        pulls: Ints = self._checkpoints[checkpoint] + np.bincount(played, minlength=self._arm_count)
         return pulls
 
     def _count_checkpoints(self) -> NDArray[np.int32]:

@@ -108,7 +108,7 @@ def play(
 
 def _nameless(policy: Policy) -> Policy:
     """The policy without its name, which changes no run."""
-    return replace(policy, name="")
+    return replace(policy, name="") if policy.name else policy
 
 
 def _play_or_give_notice(

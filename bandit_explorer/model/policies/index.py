@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -67,8 +67,13 @@ def _parsed(text: str, constants: Collection[str]) -> ast.expr:
 
 def constants_in(text: str, constants: Collection[str] = ()) -> list[str]:
     """The names in a formula that are no variables, given those that are known to be constants."""
+    return list(_constants_in(text, frozenset(constants)))
+
+
+@lru_cache(maxsize=256)  # Each copy of a policy checks its formula again.
+def _constants_in(text: str, constants: frozenset[str]) -> tuple[str, ...]:
     names = expression.names_in(_parsed(text, constants))
-    return [name for name in names if name not in VARIABLES]
+    return tuple(name for name in names if name not in VARIABLES)
 
 
 def name_to_ask(text: str, constants: Collection[str], answers: Mapping[str, str]) -> str:
