@@ -141,7 +141,7 @@ def test_each_proof_exports_with_the_policy_that_it_is_about(qapp, command, view
     command("export", "s.toml", "--view", view, "-o", "proof.png", "--size", "640x360", *arm)
     assert heading in Path("proof.csv").read_text(encoding="utf-8").splitlines()[0]
     with Image.open("proof.png") as image:
-        assert len(image.getcolors(2**24)) > 50
+        assert len(image.getcolors(640 * 360)) > 50
 
 
 def test_an_exported_proof_is_at_the_epsilon_asked_for():

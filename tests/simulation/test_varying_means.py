@@ -1,6 +1,7 @@
 """Means that vary by round or by run: every engine against the definitions, and what is refused."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -49,6 +50,13 @@ DRIFTING = [
 SWITCH = be.Scenario(arms=COINS, policies=[be.UcbHoeffding(), be.UcbAnytime()], horizon=90, runs=5)
 
 
+@cache
+def plain_means(arms, seed, run, horizon):
+    """A row of true means for each round."""
+    own = plain.sampled(arms, seed, run, horizon)
+    return np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, horizon + 1)])
+
+
 class ImedPlayer(Player):
     """Unlike counts can tie, as 3 kl(1/3, 2/3) + ln 3 = ln 6 do; there, rounding may decide."""
 
@@ -73,13 +81,16 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
         player = (ImedPlayer if policy.kind == "imed" else player_for)(scenario, policy, run)
         player.taken = trace.arms.tolist()
         player.play()
-        own = plain.sampled(arms, 4, run, 90)
-        means = np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, 91)])
+        means = plain_means(scenario.arms, 4, run, 90)
         gaps = means.max(axis=1) - means[np.arange(90), np.array(player.arms) - 1]
         assert trace.arms.tolist() == player.arms
-        assert trace.rewards == pytest.approx(player.rewards)
-        assert trace.regret == pytest.approx(list(accumulate(gaps)))
-        assert trace.realised_regret == pytest.approx((means.max(axis=1) - player.rewards).cumsum())
+        realised = (means.max(axis=1) - player.rewards).cumsum()
+        np.testing.assert_allclose(
+            [trace.rewards, trace.regret, trace.realised_regret],
+            [player.rewards, list(accumulate(gaps)), realised],
+            rtol=1e-9,
+            atol=1e-12,
+        )
         assert trace.at(77).reward == pytest.approx(player.rewards[76])
         # A run whose drawn means stay multiplies gaps by pulls, where a batch adds them up.
         rounding = 1e-13 if arms is DRAWN_COINS else 0
