@@ -1,6 +1,8 @@
 """The command `grade`: its options, and what it does."""
 
 import argparse
+import copy
+from collections.abc import Iterable
 from pathlib import Path
 
 from bandit_explorer.api import display, figures, grading
@@ -46,8 +48,7 @@ def grade(options: argparse.Namespace) -> None:
     with inside("--argument"):
         arguments = given_arguments(options.argument)
     methods = method_names(options)
-    for_the_file: dict[str, object] = vars(options) | {"argument": []} | dict.fromkeys(methods)
-    scenario = read_scenario(argparse.Namespace(**for_the_file))
+    scenario = read_scenario(_without_class_settings(options, methods))
     _check_outputs(options)
     with progress_bar() as progress:
         book = grading.grade(
@@ -70,6 +71,17 @@ def grade(options: argparse.Namespace) -> None:
         figures.save_figure(book, options.output, names=options.names)
     elif options.output:
         write_gradebook(book, options.output)
+
+
+def _without_class_settings(
+    options: argparse.Namespace, methods: Iterable[str]
+) -> argparse.Namespace:
+    """The options less those for the submissions, which other commands give to --python."""
+    remaining = copy.copy(options)
+    remaining.argument = []
+    for role in methods:
+        setattr(remaining, role, None)
+    return remaining
 
 
 def _is_leaderboard(path: str | None) -> bool:

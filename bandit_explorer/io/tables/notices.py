@@ -8,6 +8,7 @@ from pathlib import Path
 from bandit_explorer.base.errors import quoted
 from bandit_explorer.base.names import MOST_LISTED, first_few
 from bandit_explorer.io.tables.cells import name_in
+from bandit_explorer.presentation.wording import counted
 
 _LONGEST_NAME = 100
 
@@ -41,10 +42,6 @@ def table_name(file: str) -> str:
     """What a scenario's title calls the table in a file. Pasted text has an empty `file`."""
     name = name_in(Path(file).stem)[:_LONGEST_NAME]
     return name if name else "Your table"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def rows_named(names: Iterable[str]) -> str:

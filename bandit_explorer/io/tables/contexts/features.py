@@ -15,7 +15,8 @@ from bandit_explorer.base.limits import MAX_FEATURES, MAX_TABLE_NUMBERS
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.contexts.labels import Labels
 from bandit_explorer.io.tables.contexts.whole_columns import NO_WORD, LabelledScan, WholeColumn
-from bandit_explorer.io.tables.notices import counted, listed
+from bandit_explorer.io.tables.notices import listed
+from bandit_explorer.presentation.wording import counted
 
 CONSTANT = "constant"
 _DECIMALS = 6  # A standardised number keeps so many, which halves the size of the scenario's file.

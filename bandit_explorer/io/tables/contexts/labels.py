@@ -11,7 +11,8 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_ARMS, MIN_ARMS
 from bandit_explorer.io.tables.cells import names_with_lookalikes, shortened
 from bandit_explorer.io.tables.contexts.whole_columns import LabelledScan
-from bandit_explorer.io.tables.notices import counted, listed
+from bandit_explorer.io.tables.notices import listed
+from bandit_explorer.presentation.wording import counted
 
 # With more different values than this, a column must also look like labels to be taken for them.
 _SURELY_FEW_LABELS = 20

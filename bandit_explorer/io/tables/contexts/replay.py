@@ -12,7 +12,7 @@ from bandit_explorer.io.tables.cells import shortened
 from bandit_explorer.io.tables.contexts.whole_columns import refuse_too_many_rows
 from bandit_explorer.io.tables.imported import ImportedScenario
 from bandit_explorer.io.tables.layout import TableLayout
-from bandit_explorer.io.tables.notices import counted, table_name
+from bandit_explorer.io.tables.notices import table_name
 from bandit_explorer.io.tables.rewards.wide_scan import WideScan
 from bandit_explorer.io.tables.structure.head import Head
 from bandit_explorer.model.bandit.arm_base import Arm
@@ -24,6 +24,7 @@ from bandit_explorer.model.policies.fixed_arm import FixedArm
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.wording import counted
 
 _SMALLEST_SPREAD = 1e-9  # Less than this is only rounding.
 

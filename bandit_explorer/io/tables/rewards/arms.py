@@ -11,13 +11,14 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.io.tables.cells import names_with_lookalikes, shortened
 from bandit_explorer.io.tables.limits import MAX_TOTAL_VALUES
-from bandit_explorer.io.tables.notices import counted, listed
+from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.rewards.long_scan import ids_are_no_arms
 from bandit_explorer.io.tables.rewards.observations import Observed
 from bandit_explorer.io.tables.rewards.tally import RewardTally
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.empirical import Empirical
+from bandit_explorer.presentation.wording import counted
 
 TOP = Number("Arms", "How many of the most observed arms to keep.", MIN_ARMS, MAX_ARMS, whole=True)
 _LEAST_REPORTED_NARROWING = 1e-4

@@ -18,7 +18,7 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_LABELS
-from bandit_explorer.io.tables.notices import counted, rows_named
+from bandit_explorer.io.tables.notices import rows_named
 from bandit_explorer.io.tables.rewards.observations import Observations
 from bandit_explorer.io.tables.rewards.scan import (
     FEWEST_SUMMED,
@@ -32,6 +32,7 @@ from bandit_explorer.io.tables.rewards.totals_rows import are_totals
 from bandit_explorer.io.tables.structure.body import Chunk
 from bandit_explorer.io.tables.structure.column import TableColumn
 from bandit_explorer.io.tables.structure.head import Head
+from bandit_explorer.presentation.wording import counted
 
 # These stand in place of an arm's number, for a row that is about no arm.
 _TOTALS = -1

@@ -16,9 +16,7 @@ from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.rewards.observations import Observations
 from bandit_explorer.io.tables.structure.body import Chunk
 from bandit_explorer.io.tables.structure.column import TableColumn
-from bandit_explorer.io.tables.structure.column_readers import (
-    WinColumn,
-)
+from bandit_explorer.io.tables.structure.column_readers import WinColumn
 from bandit_explorer.io.tables.structure.head import Head
 from bandit_explorer.io.tables.structure.row_scan import RowScan
 

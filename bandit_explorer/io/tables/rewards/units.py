@@ -11,11 +11,11 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.layout import EACH_ROW, TableLayout
-from bandit_explorer.io.tables.notices import counted
 from bandit_explorer.io.tables.rewards.long_scan import LongScan
 from bandit_explorer.io.tables.structure.body import Chunk
 from bandit_explorer.io.tables.structure.column import TableColumn
 from bandit_explorer.io.tables.structure.head import Head
+from bandit_explorer.presentation.wording import counted
 
 _MOST_WATCHED = 5  # So many columns are watched for units, since each takes time and memory.
 

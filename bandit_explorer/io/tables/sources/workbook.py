@@ -14,9 +14,10 @@ from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_TABLE_BYTES, WORKBOOKS
-from bandit_explorer.io.tables.notices import counted, rows_named
+from bandit_explorer.io.tables.notices import rows_named
 from bandit_explorer.io.tables.sources.sheet_markup import Markup, read_markup
 from bandit_explorer.io.tables.sources.source import Chunks, TableRow, TableSource, in_chunks
+from bandit_explorer.presentation.wording import counted
 
 # A workbook is a ZIP file, or else an OLE file such as an .xls.
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
