@@ -12,7 +12,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import program
-from bandit_explorer.io.problem_sets import latex, sheets, variants
+from bandit_explorer.io.problem_sets import latex, selection, sheets, variants
 from tests.oracles.by_hand import SOLVERS, Printed, plain_words
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, label
 
@@ -183,9 +183,9 @@ def test_every_variant_needs_working_out_and_the_sheet_says_what_a_bonus_is(seed
 
 
 def test_answers_in_blocks_count_as_a_pattern():
-    assert variants._has_pattern([1, 1, 3, 3, 2, 2])
-    assert not variants._has_pattern([1, 3, 3, 2, 1, 2])
-    assert not variants._has_pattern([1, 3, 2])
+    assert selection._has_pattern([1, 1, 3, 3, 2, 2])
+    assert not selection._has_pattern([1, 3, 3, 2, 1, 2])
+    assert not selection._has_pattern([1, 3, 2])
 
 
 def test_the_seed_fixes_the_sheet(tmp_path):

@@ -12,6 +12,7 @@ from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
 from bandit_explorer.io.documents import lesson_file, lost_backslashes, old_markup, scenario_file
 from bandit_explorer.io.documents.document_scenarios import scenarios_in
+from bandit_explorer.io.documents.scenario_names import name_as_written
 from bandit_explorer.io.toml import long_lists
 from bandit_explorer.io.toml.toml_values import value_text
 from bandit_explorer.lessons.lesson import Lesson
@@ -170,5 +171,5 @@ def _old_and_new_tables(
     new = tomllib.loads(wanted)
     old["version"] = written["version"]
     if "pages" in new:
-        lesson_file.name_as_written(written, old, new)
+        name_as_written(written, old, new)
     return old, new

@@ -1,8 +1,6 @@
-"""The search for rounds that make good exercises, and the choice of a varied set among them."""
+"""The search for rounds that make good exercises, until there are enough for a set."""
 
 import itertools
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +14,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.exports import round_cells
 from bandit_explorer.io.exports.exercise import Exercise
+from bandit_explorer.io.problem_sets import selection
 from bandit_explorer.model.policy_base.explanation import LONGEST_NAME, IndexStyle
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -26,19 +25,14 @@ from bandit_explorer.simulation.tape import Tape
 
 VARIANTS = Number("Variants", "How many different exercises.", 1, MAX_VARIANTS, whole=True, step=1)
 
-# It is not all of them, or a student could rule out the arm with the best estimate.
-_SHARE_ON_THE_BONUS = 0.6
-_MOST_SHARE_OF_ONE_ANSWER = 0.75
 # The search goes in stages. Each plays so many new runs, for so many rounds an arm.
 _STAGES = ((6, 12), (12, 12), (24, 12), (24, 24), (24, 24), (24, 48), (24, 96), (24, 384))
 _STAGES_FOR_EVENNESS = 2  # So many more are spent on a set that is not quite even.
 # A stage is played again if, at its rate, so many more of it would complete the set.
 _FEW_REPEATS = 4
-_FEW_ARMS = 4
 _MOST_ROUNDS_PLAYED = 2000
 _ROUNDS_TRIED_PER_RUN = 20
 _HORIZONS_PER_STAGE = 2 * 10**6  # A run's record is as long as the horizon, so long runs are few.
-_SHUFFLES = 20
 
 
 class Variant(NamedTuple):
@@ -99,10 +93,10 @@ def choose(
             if exercise.is_clear_cut and not _is_obvious(exercise):
                 found.setdefault(_printed_numbers(exercise), exercise)
         earlier_count = len(chosen)
-        chosen = _varied(list(found.values()), count, generator)
-        is_complete = len(chosen) == count and not _is_one_sided(chosen)
-        if is_complete and (stage >= _STAGES_FOR_EVENNESS or _is_even(chosen)):
-            return _shuffled(chosen, generator)
+        chosen = selection.varied(list(found.values()), count, generator)
+        is_complete = len(chosen) == count and not selection.is_one_sided(chosen)
+        if is_complete and (stage >= _STAGES_FOR_EVENNESS or selection.is_even(chosen)):
+            return selection.shuffled(chosen, generator)
         # Longer runs cost more, and a policy that has settled is near a tie in most of its rounds.
         gained = len(chosen) - earlier_count
         lacking = count - len(chosen)
@@ -195,54 +189,6 @@ def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
     )
 
 
-def _varied(found: list[Exercise], count: int, generator: np.random.Generator) -> list[Exercise]:
-    """Up to `count` exercises, spread over the answers and then over the runs.
-
-    There are fewer if that many cannot be had with at least half of them on the bonus.
-    """
-    found = [found[position] for position in generator.permutation(len(found))]
-    on_bonus = [each for each in found if each.turns_on_bonus]
-    plain = [each for each in found if not each.turns_on_bonus]
-    wanted_on_bonus = max(round(_SHARE_ON_THE_BONUS * count), math.ceil(count / 2))
-    plain_count = min(count - min(wanted_on_bonus, len(on_bonus)), len(on_bonus), len(plain))
-    answers: Counter[int] = Counter()
-    runs: Counter[int] = Counter()
-    chosen = []
-    # The group with fewer different answers goes first, so that the other can make up for it.
-    groups = [(plain, plain_count), (on_bonus, count - plain_count)]
-    groups.sort(key=lambda group: len({each.answer for each in group[0]}))
-    for left, wanted in groups:
-        for _ in range(min(wanted, len(left))):
-            uses = [(answers[each.answer], runs[each.snapshot.run.number]) for each in left]
-            least_used = left.pop(uses.index(min(uses)))
-            answers[least_used.answer] += 1
-            runs[least_used.snapshot.run.number] += 1
-            chosen.append(least_used)
-    return chosen
-
-
-def _commonest_count(chosen: list[Exercise]) -> int:
-    """How many of the exercises have the commonest answer."""
-    return max(Counter(each.answer for each in chosen).values())
-
-
-def _is_even(chosen: list[Exercise]) -> bool:
-    """Whether the set is as mixed as it need be.
-
-    No answer is commoner than its even share among the arms, or among a few of many. Unless there
-    is only one exercise, some answer is the arm with the best estimate.
-    """
-    if len(chosen) > 1 and all(each.turns_on_bonus for each in chosen):
-        return False
-    arm_count = min(len(chosen[0].snapshot.scenario.arms), _FEW_ARMS)
-    return _commonest_count(chosen) <= math.ceil(len(chosen) / arm_count)
-
-
-def _is_one_sided(chosen: list[Exercise]) -> bool:
-    """Whether a student would do well by giving one answer throughout."""
-    return _commonest_count(chosen) > max(_MOST_SHARE_OF_ONE_ANSWER * len(chosen), 1)
-
-
 def _shortage(found: list[Exercise], count: int, label: str) -> str:
     """The reason why the exercises that were found do not make a set."""
     on_bonus = sum(each.turns_on_bonus for each in found)
@@ -264,23 +210,3 @@ def _shortage(found: list[Exercise], count: int, label: str) -> str:
         f"Nearly all of {count} exercises on {label} would have the same answer; "
         f"ask for fewer, or {remedy}"
     )
-
-
-def _shuffled(chosen: list[Exercise], generator: np.random.Generator) -> list[Exercise]:
-    """The exercises in a random order, and if possible in one whose answers show no pattern."""
-    for _ in range(_SHUFFLES):
-        chosen = [chosen[position] for position in generator.permutation(len(chosen))]
-        if not _has_pattern([each.answer for each in chosen]):
-            break
-    return chosen
-
-
-def _has_pattern(answers: list[int]) -> bool:
-    """Whether the answers only rise, only fall, come in blocks, or go round in a cycle."""
-    if answers in (sorted(answers), sorted(answers, reverse=True)):
-        return True
-    block_count = len(list(itertools.groupby(answers)))
-    if block_count == len(set(answers)) and block_count < len(answers):
-        return True
-    periods = range(1, len(answers) - 1)
-    return any(answers[period:] == answers[:-period] for period in periods)
