@@ -97,6 +97,8 @@ def test_a_whole_mean_and_a_missing_seed(file):
         ('kind = "bernoulli"', "", "arms.1.kind: is missing; use one of bernoulli"),
         ("bernoulli", "bernouli", "arms.1.kind: 'bernouli' is unknown; did you mean 'bernoulli'?"),
         ('"Three coins"', "“Three coins”", "straight quotes"),
+        ("mean = 0.8", "mean =\N{NO-BREAK SPACE}0.8", "no-break space"),
+        ("version", "```toml\nversion", "lines of backticks"),
         ("delta = 0.05", "delta = nan", "policies.1.delta: must be above 0 and below 1"),
         ("1 + t*log(t)^2", "t - 5", "policies.2.f: is -1 at round 4"),
         ("sigma = 0.5", "seed = 3", "move it above the first"),

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -28,6 +29,7 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
 _CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
 _SAME_MEAN = 1e-9
+_PLACE_IN_ERROR = re.compile(r"at line (\d+), column (\d+)\)$")
 # A new file leaves out these keys of a scenario or of its parts when they have these values.
 _UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0, "order": RANDOM}
 _UNWRITTEN_DEFAULTS |= {"gamma": 0, "implicit": 0, "first_pulls": True, "per_context": False}
@@ -45,10 +47,7 @@ def parse_with_version(text: str) -> tuple[dict[str, Any], int]:
     try:
         document = lowercase_keys(long_lists.loads(text))
     except tomllib.TOMLDecodeError as error:
-        remedy = "text needs straight quotes, and decimals a point"
-        if any(sign in str(error) for sign in ("Unescaped", "Invalid hex")):
-            remedy = "put text that holds a backslash in 'single quotes'"
-        raise BanditError(f"is not valid TOML: {error}; {remedy}") from None
+        raise BanditError(f"is not valid TOML: {error}; {_remedy_for(error, text)}") from None
     except RecursionError:
         raise BanditError("is nested too deeply to be a scenario") from None
     except BanditError:  # It is a ValueError too, and already has its message.
@@ -58,6 +57,21 @@ def parse_with_version(text: str) -> tuple[dict[str, Any], int]:
     version = document.pop("version", None)
     check_version(version)
     return document, version
+
+
+def _remedy_for(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """What most likely mends a text that is no TOML, going by where the reading stopped."""
+    if any(sign in str(error) for sign in ("Unescaped", "Invalid hex")):
+        return "put text that holds a backslash in 'single quotes'"
+    rest_of_line = ""
+    if place := _PLACE_IN_ERROR.search(str(error)):
+        line, column = map(int, place.groups())
+        rest_of_line = text.split("\n")[line - 1][column - 1 :]
+    if rest_of_line.startswith("```"):
+        return "delete the lines of backticks that were copied with the text"
+    if rest_of_line.startswith("\N{NO-BREAK SPACE}"):
+        return "that is a no-break space, as web pages have; type an ordinary one in its place"
+    return "text needs straight quotes, and decimals a point"
 
 
 def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:
