@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import traceback
+from collections import Counter
 from contextlib import contextmanager
 from multiprocessing import active_children
 from pathlib import Path
@@ -29,14 +30,14 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support.fresh_drawing import check_screen
-from tests.support.random_actions import ACTIONS, RandomUser, documents, write_files
+from tests.support.random_use.actions import ACTIONS, RandomUser
 
 STEP = st.integers(0, 2**60)  # the seed of an action's choice and of its details
 
 
 def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
-    """Gives how many actions were taken."""
-    errors, taken = [], []
+    """Gives how many actions were taken, and prints how often each view and dialog was seen."""
+    errors, taken, seen = [], [], Counter()
 
     @contextmanager
     def noted():
@@ -50,11 +51,10 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
     class Machine(RuleBasedStateMachine):
         user = None
 
-        @initialize(document=st.sampled_from(range(len(documents()))))
+        @initialize(document=STEP)
         def launch(self, document):
             self.threads, self.files = threading.active_count(), Path(tempfile.mkdtemp(dir=folder))
-            write_files(self.files)
-            self.user = RandomUser(qtbot, documents()[document], self.files)
+            self.user = RandomUser(qtbot, self.files, document)
 
         @rule(actions=st.lists(STEP, min_size=burst, max_size=burst + 2))
         @noted()
@@ -72,6 +72,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
         def the_screen_is_right_and_nothing_has_raised(self):
             assert not errors, errors[0]
             check_screen(self.user)
+            seen[self.user.session.view.chart] += 1
             assert not errors, errors[0]
 
         @noted()
@@ -79,6 +80,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
             if self.user:
                 self.user.dialog_timer.stop()
                 self.user.leave()
+                seen.update(self.user.answered)
                 timers = self.user.window.findChildren(QTimer)
                 assert not [t for t in timers if t.isActive() and not t.isSingleShot()]
                 self.user = None
@@ -101,6 +103,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
     finally:
         sys.excepthook = hook
         assert not errors, errors[0]
+    print(dict(seen.most_common()))
     return len(taken)
 
 

@@ -1,7 +1,6 @@
 """A lecturer who does anything at any moment."""
 
 import re
-from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -10,31 +9,20 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QInputDialog,
     QLineEdit,
-    QMessageBox,
     QProgressDialog,
     QSlider,
 )
 
-from bandit_explorer import LinThompson, LinUcb, load
 from bandit_explorer.app.actions import MENUS, SUBMENUS
-from bandit_explorer.app.dialogs.page_dialog import PageDialog
-from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
-from bandit_explorer.app.dialogs.table_dialog import TableDialog
-from bandit_explorer.app.export.dialog import ExportDialog
-from bandit_explorer.io import library
-from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.app.panels.setup.class_card import ClassCard
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.model.policies.registry import FAMILIES
-from bandit_explorer.model.scenario import example
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
 from bandit_explorer.render.charts.lines.plot import LinesDrawing
-from bandit_explorer.widgets.editors.fields import ChoiceField, Field, FlagField, TextField
+from bandit_explorer.widgets.editors.fields import TextField
 from bandit_explorer.widgets.editors.form import Form
-from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -42,14 +30,27 @@ from tests.support.lecturer import (
     activate,
     choose,
     click,
-    pick,
     press,
     type_text,
     unfold,
 )
-from tests.support.linear_bandits import linear_coins, ring
-from tests.support.samples import DATA
-from tests.support.tables import as_text, click_log
+from tests.support.random_use.dialogs import fill_in
+from tests.support.random_use.material import (
+    CLASSES,
+    CONTEXT_ENTRIES,
+    FORMULAS,
+    LAB_NAME,
+    PASTED,
+    PDF_NAME,
+    SIZES,
+    TYPED,
+    VECTORS,
+    VERSIONS_OF_SLIDES,
+    files_in,
+    picture,
+    write_files,
+)
+from tests.support.slides import write_slides
 
 COMMANDS = [c for menu in MENUS.values() for c in menu if c.id and c.id not in SUBMENUS]
 # Each action is a `do_` method of `RandomUser`. It is taken in proportion to its weight.
@@ -89,90 +90,32 @@ _WEIGHTS = {
     "edit_page": 1,
     "chart": 1,
     "elsewhere": 1,
+    "show_chart": 2,
+    "search": 1,
+    "grade": 1,
+    "leaderboard": 2,
+    "recompile": 1,
+    "own_class": 1,
 }
 ACTIONS = [action for action, weight in _WEIGHTS.items() for _ in range(weight)]
-TYPED = (
-    "0",
-    "1",
-    "2",
-    "7",
-    "60",
-    "200",
-    "0.3",
-    "0,8",
-    "-1",
-    "1e-9",
-    "nan",
-    "",
-    "t^2",
-    "9^9^9",
-    "uniform(0, 1)",
-    "4/gap^2",
-    "<b>红&",
-)
-FORMULAS = (
-    "mean + c*sqrt(log(t)/N)",
-    "mean + sd/N",
-    "mean - a*b",
-    "sqrt(30 - t)",
-    "mu + 1/n",
-    "1/t",
-    "normal(0, 1)",
-    "uniform(0.2, 0.4)",
-    "beta(1, 3)",
-    "1, 3",
-)
-PASTED = (
-    "c(0.6, 0.1, 0.1)",
-    "red,0.041\nblue,0.055",
-    "(0.5) 2",
-    "<html>",
-    "",
-    as_text(click_log([("A", 4, 30), ("<b>B", 9, 25)]), delimiter="\t"),
-)
-TABLES = {
-    "clicks.csv": as_text(click_log([("A", 4, 30), ("B", 9, 25), ("C", 0, 1)])),
-    "totals.csv": "Spring\narm;clicks;views\nA;4;30\nB;9;25\nTotal;13;55\n",
-    "ratings.tsv": "old\tnew\n4\t2,5\n5\t4\n1\t\n",
-    "page.csv": "<!DOCTYPE html><html><body>Sign in</body></html>",
-}
-VECTORS = ("0 0", "0.5 0.1", "0.2 0.3 -1", "1e9 1e-9", "0.4", "", "x y")
-CONTEXT_ENTRIES = (*VECTORS, "2", "0", "normal(0, 1)", "uniform(0, 0.5)", "beta(", "<b>红&")
-WORDS = ("3", "0.3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$")
-SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
-
-
-def documents():
-    short = replace(example(), horizon=80)
-    mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
-    changing = load(DATA / "changes-and-exp3.toml")
-    forgetting = load(DATA / "empirical-and-drift.toml")
-    own = load(DATA / "own-policies.toml")
-    lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
-    linear = (linear_coins(), ring(8, LinThompson(), LinUcb(), more=1))
-    contexts = (three_lines(60), three_rows(60), labelled_table(30, 60))
-    plain = (short, replace(short, runs=30), mixed, changing, forgetting, own)
-    return *plain, *lessons, *linear, *contexts
-
-
-def write_files(folder):
-    """Write the files that may be opened or dropped."""
-    for place, each in enumerate(documents()):
-        document_file.write(each, folder / f"{place}.toml")
-    for name, text in (TABLES | {"mine.py": STARTER}).items():
-        (folder / name).write_text(text, encoding="utf-8")
+# Grading shows its progress even for a small folder. At each look, it is cancelled this seldom.
+_CHANCE_OF_CANCELLING = 0.002
 
 
 class RandomUser(Lecturer):
     """Each action takes a source of chance, and does nothing if it finds nothing to act on."""
 
-    def __init__(self, qtbot, document, folder):
+    def __init__(self, qtbot, folder, number):
+        """Write some documents into a folder, and open the one that a number picks."""
+        self.documents = write_files(folder)
+        document = self.documents[number % len(self.documents)]
         super().__init__(qtbot, document, None, SIZES[0])
         super().settle()
         self.patient = False
         self.folder = folder
         self.chance = None
         self.working = []  # These dialogs are being answered.
+        self.answered = []  # This has the kind of each dialog that has opened.
         self.dialog_timer = QTimer(interval=5)
         self.dialog_timer.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
         self.dialog_timer.start()
@@ -423,7 +366,10 @@ class RandomUser(Lecturer):
             self.finish_typing(chance, FORMULAS)
 
     def do_paste(self, chance):
-        QApplication.clipboard().setText(chance.choice(PASTED))
+        if self.session.bookmark and chance.random() < 0.5:
+            QApplication.clipboard().setImage(picture())
+        else:
+            QApplication.clipboard().setText(chance.choice(PASTED))
         press("Ctrl+V")
 
     def do_edit_page(self, chance):
@@ -468,17 +414,18 @@ class RandomUser(Lecturer):
         press("Ctrl+M")
 
     def do_open(self, chance):
-        if files := sorted(path for path in self.folder.iterdir() if path.is_file()):
+        if files := files_in(self.folder):
             self.drop(chance.choice(files))
 
     def do_elsewhere(self, chance):
         """Another program rewrites, annotates, damages or deletes the open file."""
-        if not ((path := self.window.documents.path) and path.is_file()):
+        path = self.window.documents.path
+        if not (path and path.is_file() and path.suffix == ".toml"):
             return
         text = path.read_text(encoding="utf-8")
         chance.choice(
             [
-                lambda: document_file.write(chance.choice(documents()), path),
+                lambda: document_file.write(chance.choice(self.documents), path),
                 lambda: path.write_text(
                     re.sub(r"horizon = \d*(\d\d)", r"horizon = 1\1", text), "utf-8"
                 ),
@@ -492,67 +439,71 @@ class RandomUser(Lecturer):
         else:
             QTest.qWait(250)
 
+    def do_recompile(self, chance):
+        """LaTeX writes the slides again, or is halfway through that."""
+        lesson = self.window.lesson_player.lesson
+        if not (lesson and lesson.files):
+            return
+        path = write_slides(self.folder / PDF_NAME, chance.choice(VERSIONS_OF_SLIDES))
+        if chance.random() < 0.2:
+            path.write_bytes(path.read_bytes()[:500])
+        QTest.qWait(chance.choice([20, 400]))
+
+    def do_show_chart(self, chance):
+        """Choose any chart from the menu. Most are too rare among the commands."""
+        key = chance.choice(list(CHARTS))
+        commands = self.window.commands
+        commands.get(f"chart-{key}", commands.get(key)).trigger()
+
+    def do_search(self, chance):
+        press("Ctrl+K")
+
+    def do_grade(self, chance):
+        if self.window.grading.book is None or chance.random() < 0.2:
+            self.drop(self.folder / LAB_NAME)
+
+    def do_leaderboard(self, chance):
+        """Use a leaderboard's keys or its bar, or open a submission."""
+        if not self.window.commands["leaderboard"].isEnabled():
+            return
+        bar = self.window.grading.bar
+        kind = chance.choice(["key", "line", "bar"])
+        if kind == "key" or bar is None:
+            press(chance.choice(["Shift+L", "Shift+L", "Shift+I", "Right", "Left", "Esc"]))
+        elif kind == "line" and self.chart.isVisible():
+            click(self.chart, self.anywhere(self.chart))
+        elif button := self.some(QAbstractButton, bar):
+            click(button)
+
+    def do_own_class(self, chance):
+        """Add a class from a file or a notebook; or use its card, or search for its bug."""
+        card = self.some(ClassCard)
+        if card is None:
+            self.drop(self.folder / chance.choice(list(CLASSES)))
+        elif card.check_button.isVisible() and chance.random() < 0.5:
+            menu = card.check_button.menu()
+            menu.aboutToShow.emit()
+            chance.choice(menu.actions()).trigger()
+        elif button := self.some(QAbstractButton, card.answers):
+            click(button)
+        elif field := self.some(TextField, card):
+            click(field.editor)
+            self.finish_typing(chance)
+
     def answer_dialog(self):
         dialog, chance = QApplication.activeModalWidget(), self.chance
         if dialog is None or dialog in self.working or not dialog.isVisible():
             return
+        is_grading = isinstance(dialog, QProgressDialog) and dialog.labelText() == "Grading…"
+        if is_grading and chance.random() > _CHANCE_OF_CANCELLING:
+            return
         self.working.append(dialog)
+        self.answered.append(type(dialog).__name__)
         try:
             activate(dialog)
             if chance.random() < 0.8:
-                self.fill_in(dialog, chance)
+                fill_in(self, dialog, chance)
         finally:
             if dialog.isVisible():
                 QDialog.reject(dialog)
             self.working.remove(dialog)
-
-    def fill_in(self, dialog, chance):
-        if isinstance(dialog, QMessageBox):
-            click(chance.choice(dialog.buttons()))
-        elif isinstance(dialog, QFileDialog):
-            files = sorted(path for path in self.folder.iterdir() if path.is_file())
-            if dialog.acceptMode() == dialog.AcceptMode.AcceptSave:
-                pick(self.folder / f"{chance.getrandbits(40)}")(dialog)
-            elif files:
-                pick(chance.choice(files))(dialog)
-        elif isinstance(dialog, ExportDialog):
-            # Save writes at once, so the file must first be put in the test's own folder.
-            click(dialog.destination.name)
-            type_text(str(self.folder / f"{chance.getrandbits(40)}"))
-            if chance.random() < 0.7:
-                click(dialog.choices.fold.button)
-            for _ in range(3):
-                field = self.some(Field, dialog)
-                if isinstance(field, ChoiceField):
-                    choose(field.box, field.box.itemText(chance.randrange(field.box.count())))
-                else:
-                    click(field.editor)
-                if not isinstance(field, ChoiceField | FlagField):
-                    type_text(chance.choice(("1", "3", "0.7", "150", "x")))
-                    press("Tab")
-            if chance.random() < 0.7:
-                browse = dialog.destination.browse_button
-                click(chance.choice([dialog.save_button, browse, dialog.copy_button]))
-        elif isinstance(dialog, TableDialog):
-            for _ in range(chance.randrange(3)):
-                self.do_select(chance, dialog)
-            if dialog.ok.isEnabled():
-                click(dialog.ok)
-        elif isinstance(dialog, PageDialog) and chance.random() < 0.5:
-            for _ in range(3):
-                chance.choice(dialog.beats.add_button.menu().actions()).trigger()
-                activate(dialog)
-            if (ok := dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)).isEnabled():
-                click(ok)
-        elif isinstance(dialog, QInputDialog) and (items := dialog.comboBoxItems()):
-            dialog.setTextValue(chance.choice(items))
-            press("Return")
-        elif isinstance(dialog, PageDialog | PasteDialog | QInputDialog):
-            if chance.random() < 0.7:
-                type_text(chance.choice(WORDS))
-            if not isinstance(dialog, PasteDialog):
-                press("Return")
-            elif dialog.ok.isEnabled():
-                click(dialog.ok)
-        elif isinstance(dialog, QProgressDialog):
-            dialog.cancel()
