@@ -34,13 +34,15 @@ def snapshot_of(
     # Beside an experiment, the one run is too small a part of the work to count.
     runs_experiment = request is not None and request not in known
     run = play(scenario, view.run, _held_at(0, progress) if runs_experiment else progress)
-    result = _result(request, known, progress)
+    result = result_of(request, known, progress)
     ghost = None
     if view.ghost:
         finishing = _held_at(1.0, progress)
         ghost = Ghost(play(view.ghost, view.run, finishing, run))
         with contextlib.suppress(BanditError):  # A sweep may not suit the earlier scenario.
-            ghost = ghost._replace(result=_result(ghost_request(scenario, view), known, finishing))
+            ghost = ghost._replace(
+                result=result_of(ghost_request(scenario, view), known, finishing)
+            )
     return Snapshot(run, scene.cursor, view, result, ghost=ghost)
 
 
@@ -51,7 +53,10 @@ def _held_at(share: float, progress: Progress | None) -> Progress | None:
     return lambda actual_share: progress(share)
 
 
-def _result(request: ChartRequest | None, known: KnownResults, progress: Progress | None) -> Result:
+def result_of(
+    request: ChartRequest | None, known: KnownResults, progress: Progress | None = None
+) -> Result:
+    """The result of a chart's request. The other arguments are those of `snapshot_of`."""
     if request is None:
         return PENDING
     if request not in known:

@@ -1,7 +1,6 @@
 """Setting the screen against a computation and a drawing that have no past."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,13 +8,11 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
 from bandit_explorer.app.panels.setup.arms_list import MOST_ROWS
-from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.request import Ready
-from bandit_explorer.presentation.charts.registry import ghost_request
-from bandit_explorer.presentation.compute import snapshot_of
+from bandit_explorer.presentation.charts.registry import ghost_request, request_for
+from bandit_explorer.presentation.compute import result_of
 from bandit_explorer.presentation.game import game_snapshot
-from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
@@ -26,11 +23,12 @@ from tests.support.lecturer import Lecturer, finish_easing
 
 
 @lru_cache(maxsize=32)
-def fresh_result(scenario, view):
-    return snapshot_of(Scene(scenario, Cursor(1), view)).result
+def fresh_result(request):
+    """An experiment's result that owes nothing to the window."""
+    return result_of(request, known={})
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def fresh_run(scenario, number):
     """A run that owes nothing to the window. A policy that fails in it shows a notice."""
     return play(scenario, number, tolerant=True)
@@ -91,7 +89,7 @@ def _computed_afresh(session):
     worker = session.coordinator.experiment_worker
     result = shown.result
     if isinstance(result, Ready) and not (worker.running or worker.stopped):
-        result = fresh_result(scenario, replace(view, ghost=None))
+        result = fresh_result(request_for(scenario, view))
     ghost = None
     if view.ghost:
         ghost = Ghost(fresh_run(view.ghost, view.run), shown.ghost.result)
