@@ -82,13 +82,16 @@ def check_screen(user):
 
 
 def _computed_afresh(session):
-    """The snapshot that should be on screen. Only an unfinished experiment is taken as it is."""
+    """The snapshot that should be on screen.
+
+    An experiment is taken as it is only if it is unfinished, or a user's class has failed in it.
+    """
     shown = session.snapshot
     scenario, view = session.scenario, session.view
     assert (shown.scenario, shown.view) == (scenario, view)
     worker = session.coordinator.experiment_worker
     result = shown.result
-    if isinstance(result, Ready) and not (worker.running or worker.stopped):
+    if isinstance(result, Ready) and not (worker.running or worker.stopped or worker.faults):
         result = fresh_result(request_for(scenario, view))
     ghost = None
     if view.ghost:
