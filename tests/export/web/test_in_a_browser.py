@@ -211,6 +211,8 @@ def test_a_game_pays_from_its_tape(visit):
     tab = visit(4, PHONE)
     paying = deal_game(SURE, 1).deal.arm_names.index("Always")
     machines = on_show(tab, ".machines button")
+    for arm in range(2):
+        expect(machines.nth(arm)).to_have_css("--arm", LIGHT.arm(arm))
     for arm in (paying, 1 - paying, paying, paying):
         machines.nth(arm).tap()
     expect(on_show(tab, ".scores b")).to_have_text(["3", "0", "3"])

@@ -33,7 +33,6 @@ from bandit_explorer.render.text_metrics import Parts
 from bandit_explorer.render.theme import THEMES
 
 _UNTITLED = "Bandit Explorer"
-_ARM_COLOURS = 10  # The script gives the arms of a game so many colours in turn.
 _COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "alert", "caution", "success")
 
 
@@ -217,7 +216,8 @@ class _Document:
         """The whole page. Its policy lets the browser run this one script, and fetch nothing."""
         script = _asset("page.js")
         colours = [f"--{name}: {getattr(self._theme, name)};" for name in _COLOURS]
-        colours += [f"--arm-{arm}: {self._theme.arm(arm)};" for arm in range(_ARM_COLOURS)]
+        colours += [f"--arm-{arm}: {colour};" for arm, colour in enumerate(self._theme.arms)]
+        colours.append(f"--arm-colours: {len(self._theme.arms)};")
         return Template(_asset("page.html")).substitute(
             title=escape(title if title else _UNTITLED),
             scheme="dark" if self._theme.name == "dark" else "light",

@@ -15,7 +15,7 @@ const PHASES = ["context", "compare", "choose", "draw", "update"];
 const PLAY_FRAME_MS = 350;
 const BEAT_FRAME_MS = 70; // A beat that plays to a round passes through its frames this fast.
 const LEAST_SWIPE_PIXELS = 50;
-const ARM_COLOURS = 10;
+const ARM_COLOURS = Number(getComputedStyle(document.body).getPropertyValue("--arm-colours"));
 
 const byId = (id) => document.getElementById(id);
 const main = document.querySelector("main");
