@@ -155,6 +155,21 @@ be.show()
     assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr
 
 
+def test_a_script_can_use_pysides_features_after_plain_imports(python):
+    result = python("""
+import builtins
+from bandit_explorer.api import display
+from PySide6.QtCore import QObject
+
+with_hook = builtins.__import__
+with display.plain_imports():
+    print(builtins.__import__ is with_hook)
+from __feature__ import snake_case
+print(hasattr(QObject(), "object_name"))
+""")
+    assert (result.stdout.split(), result.stderr) == (["False", "True"], "")
+
+
 def test_the_application_that_is_started_hears_of_files_from_finder(warm_python):
     script = (
         "from bandit_explorer.api.display import application\n"

@@ -32,6 +32,7 @@ def recorded(file):
 
 EXPECTED = recorded("expected.json")
 SIGNATURES = recorded("signatures.json")
+PRESENT_SIGNATURES = signatures()
 STORED = [(release, name) for release, pinned in RELEASES.items() for name in pinned.SCENARIOS]
 
 
@@ -120,7 +121,7 @@ def test_a_figure_opens_whole(figure, tmp_path):
 
 @pytest.mark.parametrize(("release", "name"), SIGNATURES)
 def test_a_public_name_takes_the_calls_that_it_took(release, name):
-    now = signatures()[name]
+    now = PRESENT_SIGNATURES[name]
     then = breaks.with_new_defaults(SIGNATURES[release, name])
     by_position = [p for p in then if p[1].startswith("POSITIONAL")]
     assert [p[:2] for p in now[: len(by_position)]] == [p[:2] for p in by_position]

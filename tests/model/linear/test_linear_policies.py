@@ -11,6 +11,7 @@ from bandit_explorer.simulation import state_checkpoints, trace
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.oracles.plain_linear import LinearPlayer, theta_of
 from tests.support.contexts import FORMS, LINEAR, with_context
+from tests.support.long_experiments import compare
 from tests.support.samples import alone, each, gaussians
 
 RANDOM = np.random.default_rng(5)
@@ -147,12 +148,13 @@ def test_theta_stays_in_the_ellipse_as_often_as_promised(name):
         ("three-lines", be.LinUcb(alpha=1), 150, 12.25, 0.07),
         ("three-lines", be.LinThompson(), 200, 17.1, 0.3),
         ("three-lines", be.LinGreedy(epsilon=0.1), 200, 37.2, 0.3),
-        ("three-audiences", be.Ucb1(), 60, 490.1, 0.4),
-        ("three-audiences", be.Ucb1(per_context=True), 60, 129.3, 0.3),
+        ("three-audiences", be.Ucb1(), 100, 490.1, 0.4),
+        ("three-audiences", be.Ucb1(per_context=True), 100, 129.3, 0.3),
     ],
 )
 def test_the_regret_is_that_of_an_independent_simulation(name, policy, runs, mean, error):
-    (summary,) = be.compare(replace(be.load(name), policies=[policy]), runs, workers=1)
+    """A lesson has just these runs of the three audiences."""
+    (summary,) = compare(replace(be.load(name), policies=[policy]), runs)
     assert summary.regret_mean == pytest.approx(mean, abs=3 * np.hypot(error, summary.regret_se))
 
 
