@@ -118,7 +118,7 @@ def test_a_set_up_method_that_is_named_is_called_once_and_filled_by_name(heard):
         ({"made": "k, eps=1", "arguments": {"esp": 1}}, "no argument 'esp'; did you mean 'eps'?"),
         ({"told": "context, reward"}, "Mine.update() needs context"),
         ({"told": "observation, reward"}, "Mine.update() needs observation"),
-        ({"told": "arm, loss"}, "Mine.update() needs loss"),
+        ({"told": "arm, cost"}, "Mine.update() needs cost"),
         ({"choose": "select"}, "no method 'select'; did you mean 'choose'? Rename it, or name it"),
     ],
 )

@@ -57,7 +57,8 @@ def played(folder, methods, **names):
         ),
         (
             [STEP + "return 0 if reward is None else previous_arm + 1 - reward"],
-            "step() both learns and chooses.",
+            "step() both learns and chooses. It is not told the number of arms; "
+            'if a parameter is for that, give it "K".',
         ),
         (
             [
@@ -114,6 +115,18 @@ def played(folder, methods, **names):
         (
             [MADE, "def choose(s): return s.arm + s.eps", "eps = 0", UPDATE, DECAY],
             "decay() is never called. If it belongs in each round, call it from update().",
+        ),
+        (
+            ["def __init__(self, num_flavours=9): self.arm = num_flavours - 3", CHOOSE, UPDATE],
+            "The parameter num_flavours gets the number of arms.",
+        ),
+        (
+            [MADE, CHOOSE, "def update(self, arm, l_t): self.arm = arm + l_t"],
+            "In update(), l_t gets the loss, which is 1 minus the reward.",
+        ),
+        (
+            [MADE, "def choose(self, rng): return self.arm + rng.integers(1)", UPDATE],
+            "In choose(), rng gets a numpy generator, seeded from the run.",
         ),
         ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
         ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
@@ -204,6 +217,13 @@ def test_a_class_that_cannot_play_is_told_what_to_change(tmp_path, methods, mess
 def test_an_argument_may_be_for_a_method_of_each_round(tmp_path, value, arms):
     methods = [MADE, "def pick(self, so_far): return so_far % 3", UPDATE]
     assert played(tmp_path, methods, arguments={"so_far": value}).arms.tolist() == arms
+
+
+def test_the_generator_that_a_class_is_given_follows_from_the_run(tmp_path):
+    methods = ["def __init__(s, k, rng): s.rng = rng", "def choose(s): return s.rng.integers(3)"]
+    policy = policy_in(tmp_path, class_of(*methods, UPDATE))
+    first, again, other = (trace_of(policy, COINS, 30, run=run).arms.tolist() for run in (1, 1, 2))
+    assert first == again != other
 
 
 def test_a_command_says_once_what_it_recognised(tmp_path, monkeypatch, capsys):

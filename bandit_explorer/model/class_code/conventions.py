@@ -53,8 +53,8 @@ PLAYING = _named(CHOOSING.pattern, r"(run|play|simulate|solve|train|fit|learn|ex
 # Parameters, by their whole names.
 
 CONTEXT = _named("context(_?(vec|vector|t))?|ctx|x|x_?t")
-# It can only be for a reward.
-PLAIN_REWARD = _named(r"(\w+_|last|prev|previous)?(reward|payoff|rew|r)(_t)?")
+# It can only be for a reward, or for a loss.
+PLAIN_REWARD = _named(r"(\w+_|last|prev|previous)?(reward|payoff|rew|r|loss)(_t)?")
 # It hands a class its bandit, or a list of that bandit's arms.
 BANDIT = _named(r"(\w*_)?(env|environment|bandit|mab|testbed|problem|(slot_?)?machine)")
 ARM_LIST = _named(rf"(\w*_)?({_ARM})(s|_?(list|ids|names|indices))")
@@ -80,6 +80,9 @@ FEATURES = _named("(arm|action)?features")
 DIMENSION = _named(
     "d|n?dims?|dimensions?|(context|feature)(dim|dimension|size)", _counts_of("feature")
 )
+GENERATOR = _named("rng|nprandom|randomgenerator")
+# It counts something, which may be the arms under another name.
+A_COUNT = _named(r"(num|number|nb)\w+s")
 # It is surely not the number of arms.
 TUNING = _named(
     "c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr",
@@ -95,10 +98,11 @@ REWARD_WORD = _named(
     "r|rew|rwd|rewards?|payoff|payout|gain|profit|outcome|result|success|won|win|click",
     "value|score|feedback|obs|observation",
 )
+LOSS_WORD = _named("l|loss")
 ARM_WORD = _named("a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which", f"({_ARM})s?")
 ABOUT_AN_ARM_WORD = _named("mean|count|prob|probability|round|step|time|features?")
 COUNTING_WORD = _named("n|num|nb|max|min")
-NOT_GIVEN_WORD = _named("context|features?|states?|loss|cost|env|done|info|alpha|epsilon|eta|lr")
+NOT_GIVEN_WORD = _named("context|features?|states?|cost|env|done|info|alpha|epsilon|eta|lr")
 
 # What a class asks of its bandit or of an arm, by the `squeezed` name without any "get".
 

@@ -1,7 +1,7 @@
 """Telling a user's own modules, which start afresh in every run, from installed libraries."""
 
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 
@@ -19,7 +19,15 @@ def is_installed(path: str) -> bool:
     place = Path(path).resolve()
     if _PACKAGE_FOLDERS.intersection(place.parts):
         return True
-    return any(map(place.is_relative_to, (_STANDARD_LIBRARY, _BESIDE_NUMPY, _THIS_PACKAGE)))
+    libraries = _STANDARD_LIBRARY, _BESIDE_NUMPY, _THIS_PACKAGE, *_targets_of_pip()
+    return any(map(place.is_relative_to, libraries))
+
+
+@cache
+def _targets_of_pip() -> list[Path]:
+    """The folders of PYTHONPATH that `pip install --target` has filled."""
+    folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return [Path(each).resolve() for each in folders if any(Path(each).glob("*.dist-info"))]
 
 
 def is_own_module(module: object) -> bool:

@@ -18,7 +18,10 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
 from bandit_explorer.simulation.hosted.reading.roles import roles_of
 from bandit_explorer.simulation.hosted.reading.round_calls import RoundCall
 from bandit_explorer.simulation.hosted.reading.signatures import call_by_name
-from bandit_explorer.simulation.hosted.reading.starting_calls import Call, StartingCalls
+from bandit_explorer.simulation.hosted.reading.starting_calls import (
+    Call,
+    StartingCalls,
+)
 from bandit_explorer.simulation.hosted.reading.steps import code_of
 
 
@@ -57,13 +60,12 @@ class Maker:
             if code_of(getattr(self._cls, name, None)) and not roles.pulls_itself
         }
 
-    @property
-    def takes_a_stand_in(self) -> bool:
-        """Whether any parameter is for a bandit, or for a list of its arms."""
-        meanings = set(self.calls.guesses.values())
-        for call in self.round_calls.values():
-            meanings.update(call.meanings.values())
-        return not meanings.isdisjoint({Meaning.BANDIT, Meaning.ARM_LIST})
+    def gets(self, *wanted: Meaning) -> bool:
+        """Whether any parameter of any call has one of these meanings."""
+        calls = self.calls.constructor, self.calls.setup, self.calls.playing
+        meanings = [call.meanings for call in calls]
+        meanings += [call.meanings for call in self.round_calls.values()]
+        return any(meaning in wanted for each in meanings for meaning in each.values())
 
     def make(self, sizes: Sizes) -> Any:
         """A new object, on which any set-up method has been called."""

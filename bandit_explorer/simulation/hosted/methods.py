@@ -75,7 +75,8 @@ class Methods:
             return method  # It already has the usual form, so no round pays for a wrapper.
 
         def tell(arm: int | None, reward: float | None) -> Any:
-            pull = {Meaning.ARM: arm, Meaning.REWARD: reward}
+            loss = None if reward is None else 1 - reward
+            pull = {Meaning.ARM: arm, Meaning.REWARD: reward, Meaning.LOSS: loss}
             return call_by_name(method, parameters, self._values(call.meanings, pull))
 
         return tell

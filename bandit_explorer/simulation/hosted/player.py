@@ -200,7 +200,9 @@ class Player:
         sizes = _sizes_of(tape.environment)
         self.maker = Maker(self.cls, policy, offered=sizes)
         roles = self.maker.roles
-        if self.maker.takes_a_stand_in:
+        if self.maker.gets(Meaning.GENERATOR):
+            sizes = {**sizes, Meaning.GENERATOR: np.random.default_rng()}
+        if self.maker.gets(Meaning.BANDIT, Meaning.ARM_LIST):
             sizes = {**sizes, **self._make_stand_in().offered}
         self.object = self.maker.make(sizes)
         choose = getattr(self.object, roles.choose)

@@ -9,6 +9,7 @@ from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.reading.roles import Roles
 from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
+from bandit_explorer.simulation.hosted.reading.starting_calls import TELLING_THE_ARMS
 
 _MOST_NAMES = 4
 _PYTHON_2 = {
@@ -27,6 +28,11 @@ def recognised(maker: Maker, policy: PythonPolicy) -> str:
         *_on_the_neglected(maker.roles),
         *_on_the_file(policy),
     ]
+    is_plain = not _on_methods(maker.roles, policy)
+    if not (is_plain or maker.calls.tell_the_arms or maker.gets(*TELLING_THE_ARMS)):
+        sentences.append(
+            'It is not told the number of arms; if a parameter is for that, give it "K"'
+        )
     if conventions.SETTING_UP.fullmatch(maker.roles.passed_over):
         sentences.append(f"{maker.roles.passed_over}() is not called. {maker.setup_hint}")
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

@@ -193,7 +193,7 @@ def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(use
     assert set(user.arms.snapshot.trace.arms) == {2}
     remarks = card(user).recognised
     assert remarks.words.text() == "pick() chooses, and learn() learns."
-    assert remarks.fold_button.text() == "1 more note"
+    assert remarks.fold_button.text() == "2 more notes"
     click(remarks.fold_button)
     assert "learns.\nOf the notebook, only" in remarks.words.text()
     assert (card(user).fault.text(), card(user).answers.isVisible()) == ("", False)

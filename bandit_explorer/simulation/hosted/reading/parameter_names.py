@@ -17,6 +17,7 @@ class Meaning(Enum):
     HORIZON = "the horizon"
     ARM = "the arm"
     REWARD = "the reward"
+    LOSS = "the loss, which is 1 minus the reward"
     ROUND = "the round"
     CONTEXT = "the round's context"
     FEATURES = "the arms' features"
@@ -24,6 +25,7 @@ class Meaning(Enum):
     BANDIT = "a stand-in bandit, which pays this run's rewards"
     ARM_LIST = "a list of stand-in arms, which pay this run's rewards"
     ARM_NUMBERS = "a list of the arms' numbers"
+    GENERATOR = "a numpy generator, seeded from the run"
     GIVEN = "the user's argument"
     NOTHING = "None, since the method never reads it"
 
@@ -70,6 +72,23 @@ def plainly_names_the_horizon(parameter: Parameter) -> bool:
     return parameter.name == "T" or _is(conventions.PLAIN_HORIZON, parameter)
 
 
+def names_a_loss(parameter: Parameter) -> bool:
+    return _has(conventions.LOSS_WORD, parameter)
+
+
+def generators_among(parameters: Sequence[Parameter]) -> Meanings:
+    """The parameters that must be given a generator of random numbers."""
+    named = [each for each in parameters if is_required(each) and _is(conventions.GENERATOR, each)]
+    return {each.name: Meaning.GENERATOR for each in named}
+
+
+def may_count_the_arms(parameter: Parameter) -> bool:
+    """Whether it is a count such as `num_strategies=3`, but of no rounds or runs."""
+    others = may_count_rounds(parameter) or conventions.RUNS.fullmatch(parameter.name)
+    is_a_count = _is(conventions.A_COUNT, parameter) or parameter.name.startswith("n_")
+    return is_a_count and _may_be_a_size(parameter) and not others
+
+
 def is_tuning(parameter: Parameter) -> bool:
     """Whether its name says that it is something other than the number of arms."""
     return _is(conventions.TUNING, parameter)
@@ -104,7 +123,7 @@ def part_of_a_pull(parameter: Parameter) -> Meaning | None:
     is_a_count = parameter.name == "K" or conventions.COUNTING_WORD.fullmatch(_words(parameter)[0])
     if is_a_count or _is(conventions.THIS_ROUND, parameter):  # `step_index` is no arm.
         return None
-    if _has(conventions.REWARD_WORD, parameter):
+    if _has(conventions.REWARD_WORD, parameter) or names_a_loss(parameter):
         return Meaning.REWARD
     # `a_t` and `arm_number` are arms, but `arm_count` is not.
     if _has(conventions.ARM_WORD, parameter) and not _has(conventions.ABOUT_AN_ARM_WORD, parameter):

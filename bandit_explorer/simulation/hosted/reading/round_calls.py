@@ -10,8 +10,10 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meaning,
     Meanings,
     doubt,
+    generators_among,
     is_required,
     linear_among,
+    names_a_loss,
     names_the_round,
     part_of_a_pull,
     plainly_names_the_horizon,
@@ -22,8 +24,8 @@ from bandit_explorer.simulation.hosted.reading.signatures import named_parameter
 from bandit_explorer.simulation.hosted.reading.steps import code_of
 
 PULL = [Meaning.ARM, Meaning.REWARD]
-# A name alone does not settle these, so the user is told of them.
-_NEVER_PLAIN = (Meaning.ROUND, Meaning.NOTHING, Meaning.BANDIT, Meaning.ARM_NUMBERS)
+# The user is told of any other meaning, and of a pull whose parameter's name says nothing.
+_PLAIN = (Meaning.ARMS, Meaning.HORIZON, Meaning.CONTEXT, Meaning.FEATURES, Meaning.GIVEN, *PULL)
 
 
 class RoundCall:
@@ -58,10 +60,13 @@ class RoundCall:
         else:
             self._find_the_arms(handing)
         self._find_the_circumstances()
+        self.meanings |= generators_among(self.unfilled)
         if Meaning.CONTEXT in offered:
             self._find_the_context(learns)
         if learns:
             self._find_the_unnamed_pull()
+        if self.reward and names_a_loss(self.reward):
+            self.meanings[self.reward.name] = Meaning.LOSS
         unread = [each.name for each in self.unfilled if ignores(method, each.name)]
         self.meanings |= dict.fromkeys(unread, Meaning.NOTHING)
 
@@ -78,9 +83,11 @@ class RoundCall:
 
     @property
     def reward(self) -> Parameter | None:
-        """The parameter that gets the reward, if any does."""
-        meanings = self.meanings
-        return next((p for p in self._parameters if meanings.get(p.name) is Meaning.REWARD), None)
+        """The parameter that gets the reward or the loss, if any does."""
+        for each in self._parameters:
+            if self.meanings.get(each.name) in (Meaning.REWARD, Meaning.LOSS):
+                return each
+        return None
 
     @property
     def guesses(self) -> Meanings:
@@ -88,7 +95,7 @@ class RoundCall:
         guesses = {}
         for each in self._parameters:
             meaning = self.meanings.get(each.name)
-            if meaning and (meaning in _NEVER_PLAIN or (meaning in PULL and says_nothing(each))):
+            if meaning and (meaning not in _PLAIN or (meaning in PULL and says_nothing(each))):
                 guesses[each.name] = meaning
         return guesses
 

@@ -13,14 +13,24 @@ from bandit_explorer.simulation.hosted.reading.abilities import Abilities
 from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meaning,
     Meanings,
+    generators_among,
     is_required,
     is_tuning,
     linear_among,
     may_count_rounds,
+    may_count_the_arms,
     names_the_round,
     sizes_among,
 )
 from bandit_explorer.simulation.hosted.reading.roles import Roles
+
+TELLING_THE_ARMS = (
+    Meaning.ARMS,
+    Meaning.BANDIT,
+    Meaning.ARM_LIST,
+    Meaning.ARM_NUMBERS,
+    Meaning.FEATURES,
+)
 
 
 class Call(NamedTuple):
@@ -53,12 +63,21 @@ class StartingCalls:
             self._find_the_rounds_of_play()
         self._find_the_arms_by_position()
 
+    @property
+    def tell_the_arms(self) -> bool:
+        """Whether the class learns from these calls how many arms there are."""
+        calls = self.constructor, self.setup, self.playing
+        told = {meaning for call in calls for meaning in call.meanings.values()}
+        return ARMS in self._given.values() or not told.isdisjoint(TELLING_THE_ARMS)
+
     def _call(self, method: str, parameters: Sequence[Parameter]) -> Call:
         call = Call(parameters, sizes_among(parameters) | linear_among(parameters, self._offered))
         # A parameter with a default gets a stand-in only to be pulled.
         wanting = [each for each in parameters if is_required(each) or self._roles.pulls_itself]
-        for name, meaning in self._able.handing.among(wanting, method).items():
-            self._guess(call, name, meaning)
+        handed = self._able.handing.among(wanting, method) | generators_among(parameters)
+        for name in handed:
+            if name not in self._given:
+                self._guess(call, name, handed[name])
         return call
 
     def _guess(self, call: Call, name: str, meaning: Meaning) -> None:
@@ -94,12 +113,11 @@ class StartingCalls:
 
     def _find_the_arms_by_position(self) -> None:
         """If nothing else tells the class its arms, its first parameter gets their number."""
-        told = {*self.constructor.meanings.values(), *self.setup.meanings.values()}
-        is_told = not told.isdisjoint({Meaning.ARMS, Meaning.BANDIT, Meaning.ARM_LIST})
-        if is_told or ARMS in self._given.values() or not self.constructor.parameters:
+        if self.tell_the_arms or not self.constructor.parameters:
             return
         first = self.constructor.parameters[0]
         is_filled = first.name in self.constructor.meanings or first.name in self._given
         is_something_else = is_tuning(first) or linear_among([first], [Meaning.FEATURES])
-        if is_required(first) and not (is_filled or is_something_else):
+        could_serve = is_required(first) or may_count_the_arms(first)
+        if could_serve and not (is_filled or is_something_else):
             self._guess(self.constructor, first.name, Meaning.ARMS)
