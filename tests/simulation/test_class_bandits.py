@@ -96,6 +96,14 @@ def played(folder, text, **settings):
         ),
         (handed(STEP.replace("pull", "sendAction"), count="env.A"), "step() chooses"),
         (handed(IN_PARTS), "It gets made-up numbers for its bandit's was_best."),
+        (
+            handed(STEP.replace("env.pull", "payer.get_reward"), "payer", "3"),
+            "The parameter payer gets a stand-in bandit",
+        ),
+        (
+            handed("def choose(self): return self.pages[self.arm].name", "pages", "len(pages)"),
+            "The parameter pages gets a list of stand-in arms",
+        ),
         (CHECKS_ITS_TYPE, "step() chooses"),
         (HANDED_LATER, "set_bandit() sets it up, step() chooses"),
         (

@@ -114,7 +114,7 @@ def played(folder, methods, **names):
         ),
         (
             [MADE, "def choose(s): return s.arm + s.eps", "eps = 0", UPDATE, DECAY],
-            "decay() is never called. If it belongs in each round, call it from update().",
+            "decay() is never called; if it belongs in each round, call it from update().",
         ),
         (
             ["def __init__(self, num_flavours=9): self.arm = num_flavours - 3", CHOOSE, UPDATE],
@@ -127,6 +127,10 @@ def played(folder, methods, **names):
         (
             [MADE, "def choose(self, rng): return self.arm + rng.integers(1)", UPDATE],
             "In choose(), rng gets a numpy generator, seeded from the run.",
+        ),
+        (
+            [MADE, SELECT, UPDATE.replace("update", "learn"), "def reward(s, p): return p > 0"],
+            "select_arm() chooses, and learn() learns.",
         ),
         ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
         ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
@@ -199,6 +203,19 @@ def test_two_readings_are_asked_about_and_the_answer_settles_it(tmp_path, method
         (
             [MADE, "def choose(self, total_steps): return total_steps % 3", UPDATE],
             'Or give it as an argument, in which "t" stands for the round',
+        ),
+        (
+            [
+                "def __init__(self, k): self.best, self.totals = 0, [0] * k",
+                "def estimate(self): self.best = self.totals.index(max(self.totals))",
+                "def pick(self): return self.best",
+                "def update(self, arm, reward): self.totals[arm] += reward",
+            ],
+            "reaches pick() only through estimate(), which the app does not call",
+        ),
+        (
+            ["def __init__(self, p): self.p = p", "def pull(s): return 1", "def update(s, x): x"],
+            "But if p tells it what an arm pays, take it out",
         ),
         ([MADE, "def choose(self): {}.iteritems()", UPDATE], "That is Python 2. Write items()"),
         ([MADE, UPDATE], "no method that chooses an arm. The app pulls the arms, so write choose("),

@@ -41,9 +41,7 @@ REPORTING = _named(
     r"(plot|print|show|describe)\w*",
 )
 # It is told the reward.
-LEARNING = _named(r"(update|learn|observe|feed|tell|record|receive|\w*reward)\w*", "step")
-# It changes what the policy knows, and so is meant to be called in each round.
-UPDATING = _named(r"(update|increment|decay)\w*")
+LEARNING = _named(r"(update|learn|observe|feed|tell|record|receive|collect|\w*reward)\w*", "step")
 # It is meant to be called before round 1; or it may be.
 SETTING_UP = _named("init|initiali[sz]e|set_?up|start_?game")
 PERHAPS_SETTING_UP = _named(r"(init|set_?up|start|reset|restart|clear|begin)\w*")
@@ -89,6 +87,8 @@ TUNING = _named(
     r"temp|temperature|explor\w*|confidence|stepsize|learningrate|window\w*|prior\w*|init\w*",
     "seed|rng|randomstate|id|name|env|environment|bandit|counts|values|means|probs|config|params",
 )
+# It may be for the true means, by which a simulation draws its own rewards.
+TRUE_MEANS = _named(r"(true|real|actual)\w+|p|mus?|(arm)?(mean|prob|probabilit(y|ie))s?")
 # It has a word that is plainer than any short form.
 PLAIN = _named(r"\w*(arm|action|horizon|reward)\w*")
 
@@ -114,8 +114,12 @@ _BEST = "best|optimal|opt|max"
 _TRYING = "pull|play|sample|draw|spin|step|act|take|do|send|perform|execute|apply|use|try|interact"
 # It pays a reward.
 PULLING = _named(
-    f"({_TRYING})({_ARM})?", "(give|sample|draw|generate|return|observe)?(reward|payoff|feedback)"
+    f"({_TRYING})({_ARM})?",
+    "(give|sample|draw|generate|return|observe)?(reward|payoff|feedback)((and)?regret)?",
 )
+# Only a bandit has such a method, whatever the parameter that hands it over is called.
+SURELY_PULLING = _named(f"pull({_ARM})?|(give|sample|draw|generate)?reward")
+ITS_NUMBER = _named("id|idx|index|name|label")
 ITS_ARM_COUNT = _named("k|n|a|size", ARM_COUNT.pattern)
 ITS_HORIZON = _named(PLAIN_HORIZON.pattern, "(n|nb|num)(round|step|timestep|trial|iteration)s")
 MEANS = _named(f"({_MEAN})s?")

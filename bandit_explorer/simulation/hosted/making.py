@@ -14,6 +14,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meaning,
     Sizes,
     is_required,
+    may_be_the_true_means,
 )
 from bandit_explorer.simulation.hosted.reading.roles import roles_of
 from bandit_explorer.simulation.hosted.reading.round_calls import RoundCall
@@ -114,7 +115,7 @@ class Maker:
             elif each.name in call.meanings:
                 values[each.name] = sizes[call.meanings[each.name]]
             elif is_required(each):
-                missing.append(each.name)
+                missing.append(each)
         if missing:
             raise self._lack_of(missing)
         return values
@@ -126,15 +127,22 @@ class Maker:
             remedy = suggestion(unknown[0], known) if known else "leave it out"
             raise BanditError(f"{self._title} takes no argument {unknown[0]!r}; {remedy}")
 
-    def _lack_of(self, missing: list[str]) -> BanditError:
-        name = missing[0]
+    def _lack_of(self, missing: list[Parameter]) -> BanditError:
+        name = missing[0].name
         if name == "features":
             return BanditError(f"{self._title} needs features, but these arms have none")
+        last_resort = "A parameter that takes an object needs a default in the class"
+        for each in filter(may_be_the_true_means, missing):
+            last_resort = (
+                f"But if {each.name} tells it what an arm pays, take it out. The app pays "
+                "the rewards, and wants one class that chooses among all the arms"
+            )
+        names = " and ".join(each.name for each in missing)
         return BanditError(
-            f"{self._title} needs a value for {' and '.join(missing)}. Give it under Arguments in "
+            f"{self._title} needs a value for {names}. Give it under Arguments in "
             f"the window, with --argument {name}=VALUE, or as arguments = {{ {name} = VALUE }}. "
             f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon. '
-            "A parameter that takes an object needs a default in the class"
+            f"{last_resort}"
         )
 
 

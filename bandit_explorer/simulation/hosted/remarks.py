@@ -1,6 +1,7 @@
 """Words on what was recognised in a class, and on what was left out of its file."""
 
 from bandit_explorer.model.class_code import conventions
+from bandit_explorer.model.class_code.arguments import ARMS
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries
@@ -28,8 +29,7 @@ def recognised(maker: Maker, policy: PythonPolicy) -> str:
         *_on_the_neglected(maker.roles),
         *_on_the_file(policy),
     ]
-    is_plain = not _on_methods(maker.roles, policy)
-    if not (is_plain or maker.calls.tell_the_arms or maker.gets(*TELLING_THE_ARMS)):
+    if _on_methods(maker.roles, policy) and not _may_know_its_arms(maker, policy):
         sentences.append(
             'It is not told the number of arms; if a parameter is for that, give it "K"'
         )
@@ -65,6 +65,8 @@ def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
             "If it is a module of your own, put it beside the file. "
             "If it is a library, install it or take out what uses it"
         )
+    if isinstance(error, TypeError) and "not callable" in str(error) and policy.arguments:
+        return "An argument cannot be a function. If it needs one, give that parameter a default"
     for sign, remedy in _PYTHON_2.items():
         if isinstance(error, AttributeError) and sign in str(error):
             return f"That is Python 2. Write {remedy}"
@@ -88,6 +90,11 @@ def _on_methods(roles: Roles, policy: PythonPolicy) -> str:
     return f"{roles.setup}() sets it up, {words}" if roles.setup else words
 
 
+def _may_know_its_arms(maker: Maker, policy: PythonPolicy) -> bool:
+    has_a_list = any(isinstance(value, list) for value in policy.arguments.values())
+    return has_a_list or ARMS in policy.arguments.values() or maker.gets(*TELLING_THE_ARMS)
+
+
 def _on_parameters(maker: Maker) -> list[str]:
     first_round = first_round_of(getattr(maker.abilities.cls, maker.roles.choose, None))
     sentences = []
@@ -100,8 +107,8 @@ def _on_parameters(maker: Maker) -> list[str]:
 
 
 def _on_the_neglected(roles: Roles) -> list[str]:
-    remedy = f"If it belongs in each round, call it from {roles.update}()"
-    return [f"{name}() is never called. {remedy}" for name in roles.neglected]
+    remedy = f"if it belongs in each round, call it from {roles.update}()"
+    return [f"{name}() is never called; {remedy}" for name in roles.neglected]
 
 
 def _words(meaning: Meaning, first_round: int) -> str:

@@ -108,6 +108,8 @@ class StandIn:
         """One arm's attribute of this name."""
         if conventions.is_a_pull(name):
             return partial(self._puller(name), arm)
+        if conventions.ITS_NUMBER.fullmatch(conventions.asked_for(name)):
+            return _Count(arm)
         if conventions.MEANS.fullmatch(conventions.asked_for(name)):
             return self._noted(name, _Number(self._means[arm]))
         raise AttributeError(f"its arms have no {name}")

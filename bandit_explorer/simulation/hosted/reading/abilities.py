@@ -71,8 +71,11 @@ class Abilities:
             if call.unfilled or not call.reward:
                 continue
             # `get_reward(self, i)` is more likely to give a reward than to be told one.
-            has_a_usual_name = conventions.LEARNING.fullmatch(name) and not name.startswith("get")
-            if has_a_usual_name or self.plain_reward_of(name):
+            pays = conventions.SURELY_PULLING.fullmatch(name) and self.code.gives_a_value(name)
+            may_give_one = pays or name.startswith("get")
+            if (conventions.LEARNING.fullmatch(name) and not may_give_one) or self.plain_reward_of(
+                name
+            ):
                 learners.append(name)
         return learners
 
@@ -131,6 +134,13 @@ class Abilities:
         if conventions.PERHAPS_SETTING_UP.fullmatch(name):
             return True
         return self.takes_the_arms(name) and not self.code.gives_a_value(name)
+
+    def may_belong_in_each_round(self, name: str) -> bool:
+        """Whether a method is shaped like `decay_epsilon()` or `update_counts(arm)`."""
+        starts = name.startswith("set") or conventions.PERHAPS_SETTING_UP.fullmatch(name)
+        if starts or self.calls_a_learner(name):
+            return False
+        return self.needs_a_pull(name) or not self.round_call(name, learns=False).unfilled
 
     def takes_the_arms(self, name: str) -> bool:
         """Whether a method takes the number of arms, or a bandit that it keeps for later."""

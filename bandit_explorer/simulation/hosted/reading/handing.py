@@ -32,7 +32,7 @@ class Handing:
                 continue
             if self.is_the_bandit(each.name):
                 return {each.name: Meaning.BANDIT}
-            if self._is_a_list_of_arms(each.name, method):
+            if conventions.ARM_LIST.fullmatch(each.name) and self.is_a_list(each.name, method):
                 return {each.name: Meaning.ARM_LIST}
         return {}
 
@@ -74,7 +74,7 @@ class Handing:
         holders = names_for(name, self._uses)
         read = {use.attribute for use in self._uses if use.name in holders} - {""}
         if not conventions.BANDIT.fullmatch(name):
-            return any(each.startswith("pull") and conventions.is_a_pull(each) for each in read)
+            return any(map(conventions.SURELY_PULLING.fullmatch, map(conventions.asked_for, read)))
         # In `n_bandit` and in `range(bandit)`, it is only their number.
         is_a_count = conventions.ARM_COUNT.fullmatch(conventions.squeezed(name))
         is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
@@ -90,8 +90,9 @@ class Handing:
         uses = [use for use in uses_in(with_inner_codes(code)) if not use.owner]
         return is_a_list({parameter}, uses)
 
-    def _is_a_list_of_arms(self, name: str, method: str) -> bool:
-        if not conventions.ARM_LIST.fullmatch(name) or self._code.assigns(method, name):
+    def is_a_list(self, name: str, method: str) -> bool:
+        """Whether the class measures a parameter of a method, or loops over it."""
+        if self._code.assigns(method, name):
             return False
         # Another method's variable of the same name proves nothing; nor does `self.arms = [...]`.
         own = [use for use in self._uses_in(method) if use.name == name and not use.owner]

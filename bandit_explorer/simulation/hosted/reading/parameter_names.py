@@ -91,7 +91,11 @@ def may_count_the_arms(parameter: Parameter) -> bool:
 
 def is_tuning(parameter: Parameter) -> bool:
     """Whether its name says that it is something other than the number of arms."""
-    return _is(conventions.TUNING, parameter)
+    return _is(conventions.TUNING, parameter) or may_be_the_true_means(parameter)
+
+
+def may_be_the_true_means(parameter: Parameter) -> bool:
+    return _is(conventions.TRUE_MEANS, parameter)
 
 
 def says_nothing(parameter: Parameter) -> bool:

@@ -62,7 +62,8 @@ class _Casting:
         starters = list(filter(self._able.may_set_up, idle))
         setup = self._setup(starters, choose, update)
         passed_over = starters[0] if starters and not setup else ""
-        neglected = [] if player else self._neglected(idle, choose, update)
+        others = [name for name in idle if name != setup]
+        neglected = [] if player else self._neglected(others, choose, update)
         return Roles(choose, update, setup, bool(player), passed_over, neglected)
 
     def _is_named(self, role: str) -> bool:
@@ -151,21 +152,32 @@ class _Casting:
         return any(self._code.reached_from(each).issuperset(names) for each in self._methods)
 
     def _neglected(self, idle: list[str], choose: str, update: str) -> list[str]:
-        """Those `idle` methods, such as `decay_epsilon`, that alone change what the class reads.
-
-        If one of them must be told the pull, the class cannot learn without it, and is refused.
-        """
+        """Those `idle` methods, such as `decay_epsilon`, that alone change what the class reads."""
         code = self._code
         unchanged = code.reached_from(choose, update) - code.attributes_changed_by(choose, update)
         neglected = [
             name
-            for name in filter(conventions.UPDATING.fullmatch, idle)
+            for name in idle
             if not unchanged.isdisjoint(code.attributes_changed_by(name))
+            and self._able.may_belong_in_each_round(name)
         ]
-        parts = list(filter(self._able.needs_a_pull, neglected))
-        if parts and update != self._policy.update:
-            raise self._learning_in_parts([update, *parts])
+        if neglected and (choose, update) != (self._policy.choose, self._policy.update):
+            self._refuse_if_it_cannot_learn(neglected, choose, update)
         return neglected
+
+    def _refuse_if_it_cannot_learn(self, neglected: list[str], choose: str, update: str) -> None:
+        """It cannot if a `neglected` method must be told the pull, or alone informs its choice."""
+        code = self._code
+        parts = [name for name in neglected if name.startswith("update")]
+        if parts := list(filter(self._able.needs_a_pull, parts)):
+            raise self._learning_in_parts([update, *parts])
+        learnt = code.attributes_changed_by(update)
+        links = [name for name in neglected if not learnt.isdisjoint(code.reached_from(name))]
+        if links and learnt.isdisjoint(code.reached_from(choose)):
+            raise BanditError(
+                f"What {self._policy.own_title}.{update}() learns reaches {choose}() only through "
+                f"{links[0]}(), which the app does not call. Call it at the start of {choose}()"
+            )
 
     def _setup(self, starters: list[str], choose: str, update: str) -> str:
         """The one of the `starters` that must be called before round 1; empty if none must."""
@@ -241,6 +253,6 @@ class _Casting:
         return BanditError(
             f"{self._policy.own_title} has no method that {_DOES[role]}. The app pulls the "
             f"arms, so write {_USUAL_FORMS}. If it has one, {how_to_name(role, 'METHOD')}. "
-            "If it draws its own rewards, let it take a parameter bandit, and get each reward "
-            "from bandit.pull(arm)"
+            "If it draws or looks up its own rewards, let it take a parameter bandit, and get "
+            "each reward from bandit.pull(arm)"
         )

@@ -64,7 +64,7 @@ class StartingCalls:
         self._find_the_arms_by_position()
 
     @property
-    def tell_the_arms(self) -> bool:
+    def _tell_the_arms(self) -> bool:
         """Whether the class learns from these calls how many arms there are."""
         calls = self.constructor, self.setup, self.playing
         told = {meaning for call in calls for meaning in call.meanings.values()}
@@ -112,12 +112,14 @@ class StartingCalls:
         return may_count_rounds(parameter) or (is_vague and is_counted)
 
     def _find_the_arms_by_position(self) -> None:
-        """If nothing else tells the class its arms, its first parameter gets their number."""
-        if self.tell_the_arms or not self.constructor.parameters:
+        """If nothing else tells a class its arms, its first parameter gets them or their number."""
+        if self._tell_the_arms or not self.constructor.parameters:
             return
         first = self.constructor.parameters[0]
         is_filled = first.name in self.constructor.meanings or first.name in self._given
         is_something_else = is_tuning(first) or linear_among([first], [Meaning.FEATURES])
         could_serve = is_required(first) or may_count_the_arms(first)
         if could_serve and not (is_filled or is_something_else):
-            self._guess(self.constructor, first.name, Meaning.ARMS)
+            is_a_list = self._able.handing.is_a_list(first.name, "__init__")
+            meaning = Meaning.ARM_LIST if is_a_list else Meaning.ARMS
+            self._guess(self.constructor, first.name, meaning)

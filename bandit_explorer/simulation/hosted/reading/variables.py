@@ -8,7 +8,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, steps_of
+from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, Step, steps_of
 
 _AS_FUNCTIONS = {"GET_ITER": "iter", "BINARY_OP": "operator"}
 _NAMELESS = "?"
@@ -59,8 +59,16 @@ def unpacked_calls(code: CodeType) -> Iterator[tuple[str, list[str]]]:
         ]
         is_own = chain[:-1] == ["self"]
         if call.operation.startswith("CALL") and chain and not is_own:
-            stored = [each.value for each in steps[position:] if each.operation.startswith("STORE")]
-            yield chain[-1], [name or _NAMELESS for name in stored[: step.value]]
+            yield chain[-1], list(_targets(steps[position:]))[: step.value]
+
+
+def _targets(steps: Iterable[Step]) -> Iterator[str]:
+    """The names that these steps assign to."""
+    for step in steps:
+        if step.operation.startswith("STORE"):
+            yield step.value or _NAMELESS
+        elif step.operation == "POP_TOP":  # From Python 3.13, a repeated `_` is not stored.
+            yield "_"
 
 
 @lru_cache(maxsize=KEPT_FUNCTIONS)
