@@ -12,7 +12,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.axes.scales import SHARE_BELOW_BREAK
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 
 Values = TypeVar("Values", float, Floats)
@@ -290,7 +290,7 @@ class Axes:
         edge = np.column_stack([x, y])
         corners = [[self.right, self.top], [self.left, self.top]]
         painter.area(np.vstack([edge, corners]), self.ground_at(self.top, theme))
-        painter.curve(as_points(edge), theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
+        painter.curve(edge, theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
 
     def draw_x(
         self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()

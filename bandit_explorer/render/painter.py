@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -21,6 +22,7 @@ from PySide6.QtGui import (
     QPixmap,
     QPolygonF,
 )
+from shiboken6 import VoidPtr
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.render.text_metrics import TextMetrics, sized_font, text_width
@@ -28,6 +30,7 @@ from bandit_explorer.render.text_metrics import TextMetrics, sized_font, text_wi
 Align = Literal["left", "centre", "right"]
 # A marker's shape is "circle" or a key of _CORNERS. With "open " before it, the marker is hollow.
 MarkerShape = str
+Points = Floats | Sequence[tuple[float, float]]  # There is a row of (x, y) for each point.
 
 # Text that was already wrapped or sized to its room is drawn with this many pixels more, so that
 # rounding does not cut it short.
@@ -47,6 +50,7 @@ _MARKER_EDGE_WEIGHT = 0.1
 
 _VEIL_OPACITY = 0.62
 _POINTS_PER_STROKE = 32
+_BYTES_PER_POINT = 16  # Qt keeps a point as two doubles.
 
 # Each marker's corners are given from its centre, in radii.
 _CORNERS = {
@@ -70,9 +74,15 @@ def _colour(name: str) -> QColor:
     return QColor(name)
 
 
-def as_points(polyline: Floats) -> list[QPointF]:
-    """The points of an array that has a row of (x, y) for each."""
-    return list(map(QPointF, *polyline.T.tolist()))
+def _polygon(points: Points) -> QPolygonF:
+    """Some points as Qt's polygon. Writing to its memory is far quicker than making each point."""
+    polygon = QPolygonF()
+    polygon.resize(len(points))
+    if len(points):
+        is_writable = True
+        memory = VoidPtr(polygon.data(), len(points) * _BYTES_PER_POINT, is_writable)
+        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points
+    return polygon
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -138,12 +148,14 @@ class Painter(TextMetrics):
             least: If this is given, wide text first shrinks, but not below this size.
             backing: If this is given, a rectangle of this colour is drawn behind the text.
         """
-        if room is not None:
+        pixels = self.pixels(size)
+        width = text_width(text, pixels, bold)
+        if room is not None and width > room:
             if least:
                 size = self.fitting(text, room, size, least, bold)
             text = self.elided(text, room, size, bold)
-        pixels = self.pixels(size)
-        width = text_width(text, pixels, bold)
+            pixels = self.pixels(size)
+            width = text_width(text, pixels, bold)
         left = x - _SHARE_LEFT_OF_X[align] * width
         if backing:
             margin = _BACKING_MARGIN * pixels
@@ -179,7 +191,7 @@ class Painter(TextMetrics):
         """Fill a polygon. Each row of `points` is the (x, y) of a corner."""
         self.qpainter.setPen(_NO_PEN)
         self.qpainter.setBrush(_colour(colour))
-        self.qpainter.drawPolygon(QPolygonF(as_points(points)))
+        self.qpainter.drawPolygon(_polygon(points))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         """Fill a rectangle. On a transparent background, one in the paper's colour is skipped."""
@@ -234,15 +246,16 @@ class Painter(TextMetrics):
         self.qpainter.drawLine(line)
 
     def curve(
-        self, points: Sequence[QPointF], colour: str, weight: float, dashes: tuple[float, ...] = ()
+        self, points: Points, colour: str, weight: float, dashes: tuple[float, ...] = ()
     ) -> None:
+        """Draw a line through some points."""
         self.qpainter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
         self.qpainter.setBrush(_NO_BRUSH)
         # The cost of a stroke grows faster than its length, so on screen a solid curve is drawn in
         # pieces. They overlap by a segment, so that no seam shows.
         step = _POINTS_PER_STROKE if self.live and not dashes else len(points)
         for start in range(0, len(points) - 1, max(step, 1)):
-            self.qpainter.drawPolyline(QPolygonF(points[start : start + step + 2]))
+            self.qpainter.drawPolyline(_polygon(points[start : start + step + 2]))
 
     def marker(
         self, x: float, y: float, shape: MarkerShape, radius: float, colour: str, edge: str = ""
@@ -286,8 +299,8 @@ class _Marker(NamedTuple):
         if self.shape == "circle":
             qpainter.drawEllipse(QPointF(x, y), radius, radius)
         else:
-            corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[self.shape]]
-            qpainter.drawPolygon(QPolygonF(corners))
+            corners = [(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[self.shape]]
+            qpainter.drawPolygon(_polygon(corners))
 
 
 @lru_cache(maxsize=1024)

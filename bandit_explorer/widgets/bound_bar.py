@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -134,5 +134,4 @@ class BoundBar(QWidget):
         if bar.is_ceiling:
             painter.area(np.array(corners), colour)
         else:
-            outline = [QPointF(*corner) for corner in (*corners, corners[0])]
-            painter.curve(outline, colour, _OUTLINE_WEIGHT * em)
+            painter.curve([*corners, corners[0]], colour, _OUTLINE_WEIGHT * em)

@@ -88,7 +88,7 @@ class Geometry:
         if self._mark is None:
             return
         transform = painter.qpainter.transform()
-        xy = np.array([point.toTuple() for point in points]) * transform.m11()
+        xy = np.array(points) * transform.m11()
         name = self._mark.label or f"{self._mark.role} {self._mark.form}"
         shift = [transform.dx(), transform.dy()]
         self.strokes.append(Stroke(name, xy + shift, reach * transform.m11()))
@@ -97,13 +97,13 @@ class Geometry:
         self._add_stroke(painter, points, weight / 2)
 
     def _on_line(self, painter, line, colour, weight, dashes=()):
-        self._add_stroke(painter, [line.p1(), line.p2()], weight / 2)
+        self._add_stroke(painter, [line.p1().toTuple(), line.p2().toTuple()], weight / 2)
 
     def _on_marker(self, painter, x, y, shape, radius, colour, edge=""):
-        self._add_stroke(painter, [QPointF(x, y)] * 2, radius)
+        self._add_stroke(painter, [(x, y)] * 2, radius)
 
     def _on_ring(self, painter, x, y, radius, colour):
-        self._add_stroke(painter, [QPointF(x, y)] * 2, radius)
+        self._add_stroke(painter, [(x, y)] * 2, radius)
 
     @property
     def prose(self):

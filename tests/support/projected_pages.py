@@ -18,7 +18,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
 
 from bandit_explorer.api import display
-from bandit_explorer.app.jobs import experiment_worker
+from bandit_explorer.app.jobs import experiment_worker, run_worker
 from bandit_explorer.app.window import Window
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
@@ -31,7 +31,7 @@ from bandit_explorer.render.slide import panes_of
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
 from tests.support.lecturer import activate, finish_easing, press
-from tests.support.shared_runs import sharing_runs
+from tests.support.shared_runs import sharing_runs, trace_played_once
 from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 _LONG_HORIZON = 1000
@@ -51,16 +51,23 @@ def with_short_experiments(page):
 def settle(window):
     session, worker = window.session, window.session.coordinator.experiment_worker
     finish_easing(window.lesson_player)
-    wait_until(lambda: not (session.busy or worker.running or awaits_ghost(session)))
-    # A page turn would abandon the work on the coming pages, which would then be done again.
-    wait_until(lambda: all(request in worker.ready for request in worker._requests_ahead))
+
+    def is_done():
+        for plot in window.plot_layout.plots:
+            finish_easing(plot)
+        # A page turn would abandon the work on the coming pages, which would then be done again.
+        is_ahead = all(request in worker.ready for request in worker._requests_ahead)
+        return is_ahead and not (session.busy or worker.running or awaits_ghost(session))
+
+    if not is_done():
+        wait_until(is_done)
 
 
 def own_drawing(window, size):
     """The page as a deck draws it, from the lesson alone but for experiments and a game's luck."""
     session, (arms, _, chart) = window.session, window.plot_layout.plots
     known = {key: ready.value for key, ready in session.coordinator.experiment_worker.known.items()}
-    with sharing_runs():  # The window plays its own, so these owe nothing to it.
+    with sharing_runs():
         snapshot, words = printed(*session.bookmark, known=known)
     if session.game:
         snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
@@ -133,8 +140,10 @@ def present(lesson, folder, *, every_click):
 def main(folder, *names):
     quick = "--quick" in names
     display.application(needs_screen=True)
-    if quick:  # So few runs take each worker as long as they take one thread.
+    if quick:
+        # So few runs take each worker as long as they take one thread.
         experiment_worker._WORTH_STARTING_WORKERS_S = math.inf
+        run_worker.play_alone = trace_played_once
     faults = []
     for name in [name for name in names if name != "--quick"] or library.LESSONS:
         (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,8 @@ from bandit_explorer.simulation.run import play
 _TRACES = {}
 
 
-def _trace_played_once(policy, tape, report):
+def trace_played_once(policy, tape, report):
+    """What `play_alone` gives."""
     key = (policy, tape.declared, tape.seed, tape.run)
     if key not in _TRACES:
         _TRACES[key] = play_alone(policy, tape, report)
@@ -18,7 +19,7 @@ def _trace_played_once(policy, tape, report):
 
 def shared_run(scenario, number):
     """What `play` gives. A policy that has played this run before does not play it again."""
-    return play(scenario, number, play_policy=_trace_played_once)
+    return play(scenario, number, play_policy=trace_played_once)
 
 
 def sharing_runs():

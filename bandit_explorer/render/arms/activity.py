@@ -1,6 +1,6 @@
 """The class's part in the arms view: arms to press, a guess marked, and the winner."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -133,7 +133,7 @@ def draw_verdict(plot: PlotContext) -> None:
     painter.marker(x, y, "circle", radius, colour, edge=paper)
     sign = _TICK if quiz.is_right(snapshot, guess) else _CROSS
     for stroke in sign:
-        points = [QPointF(x + dx * em, y + dy * em) for dx, dy in stroke]
+        points = [(x + dx * em, y + dy * em) for dx, dy in stroke]
         painter.curve(points, paper, _VERDICT_WEIGHT * em)
 
 

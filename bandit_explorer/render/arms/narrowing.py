@@ -1,7 +1,6 @@
 """The intervals from before a pull, for a policy that learns about every arm from each pull."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy
@@ -34,5 +33,4 @@ def draw_former_intervals(plot: PlotContext) -> None:
             sides.append(((left, y), (right, y)))
             plot.note(ArmMark.FORMER_INTERVAL, arm, plot.x[arm], y, half_box, _WEIGHT * plot.em)
         for side in sides:
-            points = [QPointF(*end) for end in side]
-            plot.painter.curve(points, plot.theme.muted, _WEIGHT * plot.em, _DASHES)
+            plot.painter.curve(side, plot.theme.muted, _WEIGHT * plot.em, _DASHES)

@@ -12,7 +12,7 @@ from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.reward_shapes import Bars, Violin, shape_of
 from bandit_explorer.render.arms.densities import cut_to_plot, mirrored
 from bandit_explorer.render.arms.plot_context import PlotContext
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 
 VIOLIN_TINT = 0.2
 _OUTLINE_TINT = 0.6  # It is pale enough for a word to be read across it.
@@ -88,6 +88,5 @@ def outline_violins(plot: PlotContext, shapes: list[Silhouette]) -> None:
 
 def outline(painter: Painter, corners: Floats) -> None:
     """Draw a thin line round a polygon."""
-    points = as_points(corners)
     colour = painter.theme.tint(painter.theme.muted, _OUTLINE_TINT)
-    painter.curve([*points, points[0]], colour, _OUTLINE_WEIGHT * painter.em)
+    painter.curve(np.vstack([corners, corners[0]]), colour, _OUTLINE_WEIGHT * painter.em)

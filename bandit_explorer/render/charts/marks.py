@@ -15,7 +15,7 @@ from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.pixels import x_pixels, y_pixels
 from bandit_explorer.render.charts.sampling import MOST_MARKED_CURVES, curve_count
 from bandit_explorer.render.charts.style import draw_markers, style_of
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 
 MOST_THICK_CURVES = 32  # A chart with more curves draws them one pixel wide.
 
@@ -152,7 +152,7 @@ class MarkPainter:
         if self._axes.band is not None and mark.role == Role.BOUND:
             polylines = [part for line in polylines for part in self._parted_at_break(line)]
         for polyline in polylines:
-            self._painter.curve(as_points(polyline), style.colour, weight, style.dashes)
+            self._painter.curve(polyline, style.colour, weight, style.dashes)
         return polylines
 
     def _parted_at_break(self, line: Floats) -> list[Floats]:

@@ -17,7 +17,7 @@ from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
 from bandit_explorer.render.charts.title import LEFT_MARGIN, draw_title
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
 
 _TAPE_SHARE = 0.47  # The tapes take about this share of the width, and the plots the rest.
@@ -230,4 +230,4 @@ def _draw_means(
 ) -> None:
     """Draw a running mean against its numbers of samples, as a line `weight` ems thick."""
     for polyline in axes.visible_runs(np.log10(samples.astype(np.float64)), means):
-        painter.curve(as_points(polyline), colour, weight * painter.em)
+        painter.curve(polyline, colour, weight * painter.em)

@@ -17,7 +17,7 @@ from bandit_explorer.render.charts.ellipse.marks import (
     shared_colour,
 )
 from bandit_explorer.render.charts.title import LEFT_MARGIN
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths and sizes of type are in ems.
@@ -98,7 +98,7 @@ class Key:
             ellipse = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2))
             oval = ellipse.outline(_OVAL_SIDES)
             painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
-            painter.curve(as_points(oval), colour, _LINE_WEIGHT * em)
+            painter.curve(oval, colour, _LINE_WEIGHT * em)
         else:
             shape = marker_shape(mark, self._method)
             painter.marker(left + width / 2, y, shape, MARKER_RADIUS * em, colour)

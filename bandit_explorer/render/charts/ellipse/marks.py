@@ -29,7 +29,7 @@ from bandit_explorer.render.charts.ellipse.geometry import (
     visible_parts,
 )
 from bandit_explorer.render.charts.ellipse.labels import ArmNames
-from bandit_explorer.render.painter import Painter, as_points
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
 
@@ -198,7 +198,7 @@ class PlanePainter:
 
     def _outline(self, ellipse: Ellipse, colour: str, weight: float) -> None:
         for run in self._axes.visible_runs(*ellipse.outline(OUTLINE_SIDES).T):
-            self._painter.curve(as_points(run), colour, weight * self._painter.em)
+            self._painter.curve(run, colour, weight * self._painter.em)
 
     def draw_level(self, boxes: Sequence[QRectF]) -> None:
         """Draw the leader's line at its score, with a gap at each of some boxes of words."""

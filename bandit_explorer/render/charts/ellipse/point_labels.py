@@ -78,7 +78,7 @@ class PointLabel(NamedTuple):
         x, y = box.center().x(), box.center().y()
         painter.text(x, y, self.label.text, self.wish.colour, self.label.size, "centre", bold=True)
         size = self.label.size * painter.em
-        accent = [QPointF(x + size * dx, y + size * dy) for dx, dy in self.wish.accent]
+        accent = [(x + size * dx, y + size * dy) for dx, dy in self.wish.accent]
         painter.curve(accent, self.wish.colour, _ACCENT_WEIGHT * painter.em)
 
 

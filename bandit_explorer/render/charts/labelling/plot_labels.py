@@ -73,7 +73,8 @@ class PlotLabels(Labels):
             return
         for mark, leader in self._plan.leaders.items():
             colour = style_of(mark, painter).colour
-            painter.curve([leader.p1(), leader.p2()], colour, _LEADER_WEIGHT * painter.em)
+            ends = [(leader.x1(), leader.y1()), (leader.x2(), leader.y2())]
+            painter.curve(ends, colour, _LEADER_WEIGHT * painter.em)
 
     def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
         is_hovered = read != resting

@@ -16,7 +16,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import LABEL_SIZE, Axes
 from bandit_explorer.render.charts.lines.pose import LinesPose
 from bandit_explorer.render.context_pill import pill_colours
-from bandit_explorer.render.painter import Painter, as_points, translucent
+from bandit_explorer.render.painter import Painter, translucent
 from bandit_explorer.render.spacing import spread_out
 
 # These sizes and lengths are in ems.
@@ -149,7 +149,7 @@ class LineMarks:
     def _draw_edge(self, values: Floats, arm: int, weight: float) -> None:
         if math.isfinite(values[0]):
             for part in self._axes.visible_runs(self._lines.x, values):
-                self._painter.curve(as_points(part), self._colour(arm), weight * self._em)
+                self._painter.curve(part, self._colour(arm), weight * self._em)
 
     def draw_dots(self, dots: Dots) -> None:
         axes = self._axes
@@ -180,7 +180,7 @@ class LineMarks:
         if len(self._arms) > _MOST_BANDS and arm != self._foremost:
             weight /= 2
         for part in self._axes.visible_runs(self._lines.x[[0, -1]], values[[0, -1]]):
-            self._painter.curve(as_points(part), self._colour(arm), weight * self._em, dashes)
+            self._painter.curve(part, self._colour(arm), weight * self._em, dashes)
 
     def _draw_point(self, x: float, value: float, shape: str, arm: int) -> None:
         y = self._axes.y(float(value))
