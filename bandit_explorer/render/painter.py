@@ -38,6 +38,7 @@ ROOM_SLACK = 2
 
 _NO_PEN = Qt.PenStyle.NoPen
 _NO_BRUSH = Qt.BrushStyle.NoBrush
+_SMOOTH_EDGES = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
 _SHARE_LEFT_OF_X = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 # These are shares of the font's size.
@@ -121,9 +122,7 @@ class Painter(TextMetrics):
         self.qpainter = qpainter
         self.live = live
         self._outline_text = outline_text
-        qpainter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
-        )
+        qpainter.setRenderHints(_SMOOTH_EDGES)
 
     def text(
         self,

@@ -162,11 +162,12 @@ def _is_ignored(results, usual):
 
 
 @pytest.mark.parametrize("format", ["png", "svg", "pdf", "gif", "mp4", "csv", "tex"])
-def test_a_choice_of_form(format, tmp_path):
+def test_a_choice_of_form(format, tmp_path, monkeypatch):
     moment = {"rounds": "8:9", "view": "regret"} if format in ("gif", "mp4") else {}
     write = functools.partial(written, SCENARIO, tmp_path, format)
     usual = write(**moment)
     assert usual == write(**moment), "the same choices must give the same bytes"
+    share_experiments(monkeypatch)
     ignored = [key for key, value in OF_THE_FORM.items() if write(**moment | {key: value}) == usual]
     assert ignored == []
 

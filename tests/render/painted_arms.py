@@ -15,6 +15,7 @@ from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.support.lecturer import painted_texts
+from tests.support.shared_runs import sharing_runs
 
 # These are about what the arms get in a window of 1280 by 720.
 SIZE = QSize(600, 600)
@@ -22,7 +23,8 @@ EM = 15
 
 
 def snapshot_at(scenario, round, phase=Phase.DRAW, **view):
-    return snapshot_of(Scene(scenario, Cursor(round, phase), ViewState(**view)))
+    with sharing_runs():
+        return snapshot_of(Scene(scenario, Cursor(round, phase), ViewState(**view)))
 
 
 class PaintedArms:
@@ -30,11 +32,22 @@ class PaintedArms:
 
     def __init__(self, snapshot, theme=LIGHT, hovered=None, size=SIZE, metrics=None):
         typeset.load()
-        drawing = ArmsDrawing(snapshot)
-        metrics = metrics or TextMetrics(theme, EM)
-        frame = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=True)
-        self.layout = drawing.layout(QSizeF(size), metrics, frame)
+        self._drawing = ArmsDrawing(snapshot)
+        self._snapshot = snapshot
+        self._metrics = metrics or TextMetrics(theme, EM)
+        self.layout = None
         self.image = QImage(size, QImage.Format.Format_RGB32)
+        self._paint(snapshot, hovered)
+
+    def move_to(self, cursor):
+        """Paint another moment of the run in place of this one."""
+        self._paint(self._snapshot.at(cursor), hovered=None)
+
+    def _paint(self, snapshot, hovered):
+        drawing, metrics = self._drawing, self._metrics
+        frame = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=True)
+        if self.layout is None or frame != self.layout.axes.frame:
+            self.layout = drawing.layout(QSizeF(self.image.size()), metrics, frame)
         with QPainter(self.image) as qpainter:
             painter = Painter(qpainter, metrics, live=True)
 

@@ -4,12 +4,12 @@ It listens to the painter, and knows nothing of how the labels were placed.
 """
 
 from contextlib import ExitStack
-from itertools import combinations
+from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from bandit_explorer.presentation.charts.marks import Role
@@ -76,9 +76,7 @@ class Geometry:
     def _on_glyphs(self, painter, baseline, text, font, colour):
         if not text.strip():
             return
-        metrics = QFontMetricsF(font)
-        indent = metrics.horizontalAdvance(text.removesuffix(text.lstrip()))
-        ink = metrics.tightBoundingRect(text.strip()).translated(baseline + QPointF(indent, 0))
+        ink = _ink_of(text, font).translated(baseline)
         has_backing = self._block is not None and self._block.contains(ink.center())
         cover = ink.united(self._block) if has_backing else ink
         to_device = painter.qpainter.transform().mapRect
@@ -111,16 +109,21 @@ class Geometry:
 
     def overlapping_texts(self):
         """A sentence for each pair of texts of which one lies on the other."""
-        found = []
-        for earlier, later in combinations(self.texts, 2):
-            shared = earlier.ink.intersected(later.cover)
-            if min(shared.width(), shared.height()) > _TOUCH:
-                found.append(f"{later.words!r} overlaps {earlier.words!r}")
-        return found
+        texts = self.texts
+        inks = _corners([text.ink for text in texts])[:, None]
+        covers = _corners([text.cover for text in texts])
+        top_lefts = np.maximum(inks[..., :2], covers[:, :2])
+        bottom_rights = np.minimum(inks[..., 2:], covers[:, 2:])
+        # A row is for a text's ink, and a column for the cover of a text that is painted later.
+        is_covered = np.triu((bottom_rights - top_lefts).min(axis=2) > _TOUCH, k=1)
+        return [
+            f"{texts[later].words!r} overlaps {texts[earlier].words!r}"
+            for earlier, later in np.argwhere(is_covered)
+        ]
 
     def hidden_curves(self):
         """A sentence for each text that lies on a curve."""
-        boxes = np.array([text.cover.getCoords() for text in self.texts]).reshape(-1, 4)
+        boxes = _corners([text.cover for text in self.texts])
         found = []
         for stroke in self.strokes:
             reach = stroke.reach - _TOUCH
@@ -132,6 +135,19 @@ class Geometry:
     def texts_outside(self, width, height):
         page = QRectF(-1, -1, width + 2, height + 2)
         return [f"{text.words!r} is cut off" for text in self.texts if not page.contains(text.ink)]
+
+
+@cache
+def _ink_of(text, font):
+    """The box round a text's glyphs, from the start of its baseline."""
+    metrics = QFontMetricsF(font)
+    indent = metrics.horizontalAdvance(text.removesuffix(text.lstrip()))
+    return metrics.tightBoundingRect(text.strip()).translated(indent, 0)
+
+
+def _corners(boxes):
+    """A row of (left, top, right, bottom) for each box."""
+    return np.array([box.getCoords() for box in boxes]).reshape(-1, 4)
 
 
 def _heard(name, listener):

@@ -21,12 +21,13 @@ from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_chart import PLACES, PaintedChart
 from tests.support.linear_bandits import ellipse_at, ring, solved
 from tests.support.samples import coins
+from tests.support.shared_runs import shared_run
 
 
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("count", [2, 12, 200])
 def test_scales_are_equal_and_no_words_collide(place, count):
-    run = play(ring(count, be.LinUcb(), be.LinThompson(), be.LinGreedy(), horizon=200))
+    run = shared_run(ring(count, be.LinUcb(), be.LinThompson(), be.LinGreedy(), horizon=200), 1)
     moments = [(0, 1, Phase.DRAW), (0, 6, Phase.UPDATE), (0, 200, Phase.DRAW)]
     moments += [(1, 30, Phase.DRAW), (2, 30, Phase.DRAW)]
     for policy, round, phase in moments:

@@ -5,10 +5,14 @@ import pytest
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from bandit_explorer import Ucb1
+from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import CachedLayer, Painter
-from bandit_explorer.render.text_metrics import TextMetrics
-from bandit_explorer.render.theme import LIGHT
+from bandit_explorer.render.text_metrics import Parts, TextMetrics
+from bandit_explorer.render.theme import DARK, LIGHT
 from bandit_explorer.render.typeset import TypesetFormula
+from tests.support.samples import alone, coins, shown
 
 
 def painted(draw, *, live, ratio=1):
@@ -60,3 +64,26 @@ def test_a_marker_on_screen_is_within_an_eighth_of_a_pixel_of_one_in_a_figure(ra
     # An edge that moves by an eighth along each axis covers at most a quarter more of a pixel.
     assert np.abs(levels(live=True) - levels(live=False)).max() <= 255 / 4
     assert levels(live=True).min() < 255 / 4
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"size": QSizeF(501, 400)},
+        {"size": QSizeF(500, 401)},
+        {"metrics": TextMetrics(DARK, 15)},
+        {"metrics": TextMetrics(LIGHT, 16)},
+        {"metrics": TextMetrics(LIGHT, 15, Parts(legend=False))},
+        {"frame": Frame(Span(0, 30), Span(0, 9))},
+    ],
+)
+def test_a_chart_is_laid_out_again_only_if_something_has_changed(change):
+    drawing = chart_drawing(shown(alone(Ucb1(), coins(0.2, 0.7), 30), "regret"))
+
+    def usual():
+        frame = Frame(Span(0, 30), Span(0, 8))
+        return {"size": QSizeF(500, 400), "metrics": TextMetrics(LIGHT, 15), "frame": frame}
+
+    first = drawing.layout(**usual())
+    assert drawing.layout(**usual() | change) is not first
+    assert drawing.layout(**usual()) is first

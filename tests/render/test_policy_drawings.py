@@ -27,9 +27,11 @@ FIRST_STEPS = [Cursor(round, phase) for round in (1, 2, 3, 4) for phase in USUAL
 def test_every_policy_draws_every_phase_and_invents_no_interval(policy, arms):
     halfway = snapshot_at(alone(policy, arms, 40), 20)
     assert np.isfinite(Pose.of(halfway).upper).any() == (policy.kind in WITH_INTERVALS)
-    assert ("interval" in PaintedArms(halfway).texts) == (policy.kind in WITH_NAMED_INTERVALS)
+    painted = PaintedArms(halfway)
+    assert ("interval" in painted.texts) == (policy.kind in WITH_NAMED_INTERVALS)
     for cursor in FIRST_STEPS:
-        assert not re.search(r"\b(nan|inf|None)\b", PaintedArms(halfway.at(cursor)).prose)
+        painted.move_to(cursor)
+        assert not re.search(r"\b(nan|inf|None)\b", painted.prose)
 
 
 def test_a_space_after_a_number_does_not_steal_its_place():

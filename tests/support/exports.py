@@ -1,7 +1,5 @@
 """Working the export dialog, and reading what it wrote with other people's readers."""
 
-from functools import partial
-
 import numpy as np
 from PIL import Image
 from pypdf import PdfReader
@@ -11,6 +9,9 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.widgets.editors.fields import ChoiceField, FlagField
 from tests.support.lecturer import choose, click, dialogs, press, type_text
+from tests.support.shared_runs import sharing_runs
+
+_KNOWN_RESULTS = {}
 
 
 def pixels(source, mode="RGB"):
@@ -82,5 +83,10 @@ def export(path, *then, **choices):
 
 
 def share_experiments(monkeypatch):
-    """Let the figures of a test share the results of equal experiments, as a window's do."""
-    monkeypatch.setattr(figures, "snapshot_of", partial(snapshot_of, known={}))
+    """Let figures share the results of equal runs and experiments, as a window's do."""
+
+    def shared_snapshot(scene, progress=None):
+        with sharing_runs():
+            return snapshot_of(scene, progress, _KNOWN_RESULTS)
+
+    monkeypatch.setattr(figures, "snapshot_of", shared_snapshot)

@@ -217,7 +217,10 @@ class RoundExplainer:
 
 def ties_of(values: Floats) -> NDArray[np.bool_]:
     """Which values are the highest, but for rounding."""
-    return np.asarray(np.isclose(values, values.max(), rtol=ROUNDING, atol=0))
+    highest = values.max()
+    if not np.isfinite(highest):
+        return np.asarray(values == highest)
+    return np.asarray(highest - values <= ROUNDING * abs(highest))
 
 
 def lead_of(values: Floats) -> float:

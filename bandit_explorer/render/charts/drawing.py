@@ -1,6 +1,7 @@
 """A chart, drawn alike on screen and in a figure."""
 
 import math
+from collections import deque
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -52,6 +53,7 @@ _NOTICE_RISE = 1.2  # A notice beneath bounds stands this far above the x axis.
 
 _NOTICE_SHARE = 0.95  # A notice takes at most this share of the plot's width.
 _CURSOR_TINT = 0.3
+_LAYOUTS_KEPT = 2  # A web page draws each round in two shapes.
 
 _BREAK_MEANING = (
     "The bounds are far above the regret, so the grey part of the axis is squeezed to hold them.\n"
@@ -89,6 +91,7 @@ class ChartDrawing:
             x_span = self._frame.x.or_else(previous._frame.x)
             y_span = self._frame.y.or_else(previous._frame.y)
             self._frame = Frame(x_span, y_span)
+        self._recent_layouts: deque[tuple[object, ChartLayout]] = deque(maxlen=_LAYOUTS_KEPT)
         self._backdrop: CachedLayer = CachedLayer()
         self._backdrop_with_curves: CachedLayer = CachedLayer()
         if previous:  # Its layers are painted again for a new layout, in the same memory.
@@ -114,11 +117,20 @@ class ChartDrawing:
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        """Share out an area of this size in pixels, for axes that show the frame."""
+        """Share out an area of this size in pixels, for axes that show the frame.
+
+        Placing the labels is slow, so a recent layout is given again if nothing has changed.
+        """
+        wanted = (size.width(), size.height(), metrics.theme, metrics.em, metrics.parts, frame)
+        for made_for, layout in self._recent_layouts:
+            if made_for == wanted:
+                return layout
         cautions = Cautions(self._broken_assumptions, size, metrics)
         size = QSizeF(size.width(), cautions.top)
         axes, labels = self._lay_out(size, metrics, frame)
-        return ChartLayout(size, axes, labels, cautions)
+        layout = ChartLayout(size, axes, labels, cautions)
+        self._recent_layouts.append((wanted, layout))
+        return layout
 
     def on_the_way(self, layout: ChartLayout, frame: Frame) -> ChartLayout:
         """A layout whose axes show a frame that is gliding towards its own.

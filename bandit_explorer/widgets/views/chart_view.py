@@ -58,8 +58,6 @@ class ChartView(Plot):
         self.snapshot: Snapshot | None = None
         self.drawing: ChartDrawing | None = None
         self._places: ChartLayout | None = None
-        self._settled: ChartLayout | None = None  # This is the layout once any glide has ended.
-        self._settled_key: object = None
         self.hovered: int | None = None
         self._pressed_at = QPointF()
         self._drag: HandleDrag | None = None
@@ -143,15 +141,9 @@ class ChartView(Plot):
     def lay_out(self) -> Axes | None:
         if self.drawing is None:
             return None
-        size, frame = QSizeF(self.size()), self.settled_frame
-        key = (self.drawing, size, self.metrics, frame)
-        is_gliding = self.shown_frame != frame
-        if self._settled is None or key != self._settled_key or not is_gliding:
-            self._settled = self.drawing.layout(size, self.metrics, frame)
-            self._settled_key = key
-        self._places = self._settled
-        if is_gliding:
-            self._places = self.drawing.on_the_way(self._settled, self.shown_frame)
+        self._places = self.drawing.layout(QSizeF(self.size()), self.metrics, self.settled_frame)
+        if self.shown_frame != self.settled_frame:
+            self._places = self.drawing.on_the_way(self._places, self.shown_frame)
         if self.drawing.has_equal_scales:  # Panning and zooming start from all that is in view.
             shown = self._places.axes.frame
             self.box.setRange(xRange=shown.x, yRange=shown.y, padding=0)

@@ -2,8 +2,6 @@
 
 import io
 import os
-import subprocess
-import sys
 from dataclasses import replace
 from unittest.mock import patch
 from xml.etree import ElementTree
@@ -123,13 +121,12 @@ def test_the_api_names_an_unknown_view(tmp_path):
         save_figure(COURSE, tmp_path / "a.png", view="arm")
 
 
-def test_the_export_command_needs_no_display(tmp_path):
+def test_the_export_command_needs_no_display(tmp_path, warm_python):
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     env = {key: value for key, value in os.environ.items() if key not in screens}
     options = ["-o", tmp_path / "a.PDF", "--view", "arms", "--round", "7", "--policy", "2"]
-    command = [sys.executable, "-m", "bandit_explorer", "export", COURSE_EXAMPLE, *options]
-    done = subprocess.run(command, env=env, capture_output=True, timeout=120)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    done = warm_python.run("-m", "bandit_explorer", "export", COURSE_EXAMPLE, *options, env=env)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     text = words(tmp_path / "a.PDF")
     assert "Round 7" in text
     assert "Anytime UCB" in text
