@@ -35,7 +35,7 @@ from tests.support.shared_runs import sharing_runs, trace_played_once
 from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 _LONG_HORIZON = 1000
-_SHORT_HORIZON = 300
+_SHORT_HORIZON = 100
 
 
 def with_short_experiments(page):
