@@ -29,12 +29,8 @@ def display():
 
 
 def shows_every_arm(display):
-    colours = {
-        colour
-        for _, colour in ImageGrab.grab(xdisplay=display)
-        .crop((350, 150, 900, 450))
-        .getcolors(2**24)
-    }
+    plot = ImageGrab.grab(bbox=(350, 150, 900, 450), xdisplay=display)
+    colours = {colour for _, colour in plot.getcolors(plot.width * plot.height)}
     return all(tuple(bytes.fromhex(LIGHT.arm(k)[1:])) in colours for k in range(3))
 
 

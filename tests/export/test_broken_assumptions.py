@@ -11,6 +11,7 @@ from bandit_explorer.cli import main
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation import assumptions
+from bandit_explorer.render import typeset
 from tests.support.exports import words
 from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
@@ -38,6 +39,7 @@ CALLS = {
 
 @pytest.mark.parametrize("call", CALLS)
 def test_a_function_warns_at_the_scripts_own_line(call):
+    typeset.load()  # One of its libraries has a warning of its own as it is first imported.
     with pytest.warns(be.AssumptionWarning) as caught:
         CALLS[call](SCENARIO)
     assert [(str(each.message), each.filename) for each in caught] == [

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
@@ -78,6 +79,7 @@ def policy_entries(add_menu: QMenu) -> list[Entry]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def _folded(text: str) -> str:
     """A text without capitals or accents, so that "szepesvari" finds "Szepesvári"."""
     letters = unicodedata.normalize("NFKD", text.casefold())

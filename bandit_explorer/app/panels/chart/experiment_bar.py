@@ -33,7 +33,7 @@ class ExperimentBar(QWidget):
         for widget in (self.progress, self.stop, self.resume):
             row.addWidget(widget)
         self._timer = QTimer(self, interval=_TICK_MS)
-        self._timer.timeout.connect(self._show)
+        self._timer.timeout.connect(self._tick)
         self.hide()
         chart.installEventFilter(self)
 
@@ -51,9 +51,13 @@ class ExperimentBar(QWidget):
             self._place()
         return False
 
+    def _tick(self) -> None:
+        # A new value makes Qt paint the window at once, so it is never set halfway through an edit.
+        self.progress.setValue(round(self._worker.progress * _PROGRESS_STEPS))
+        self._show()
+
     def _show(self) -> None:
         worker = self._worker
-        self.progress.setValue(round(worker.progress * _PROGRESS_STEPS))
         self.progress.setVisible(worker.running)
         self.stop.setVisible(worker.running)
         self.resume.setVisible(worker.stopped)
