@@ -7,7 +7,7 @@ markup.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
@@ -81,7 +81,9 @@ def _polygon(points: Points) -> QPolygonF:
     polygon.resize(len(points))
     if len(points):
         is_writable = True
-        memory = VoidPtr(polygon.data(), len(points) * _BYTES_PER_POINT, is_writable)
+        size = len(points) * _BYTES_PER_POINT
+        # PySide's type hints know only the form of this call that takes a bare address.
+        memory: Any = VoidPtr(polygon.data(), size, is_writable)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points
     return polygon
 
