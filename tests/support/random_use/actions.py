@@ -459,7 +459,7 @@ class RandomUser(Lecturer):
         press("Ctrl+K")
 
     def do_grade(self, chance):
-        if self.window.grading.book is None or chance.random() < 0.2:
+        if chance.random() < 0.4:  # Grading starts processes, and so is kept rare.
             self.drop(self.folder / LAB_NAME)
 
     def do_leaderboard(self, chance):

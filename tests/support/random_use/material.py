@@ -20,6 +20,7 @@ from tests.support.context_scenarios import labelled_table, three_lines, three_r
 from tests.support.leaderboards import gradebook_of, mixed_gradebook
 from tests.support.linear_bandits import linear_coins, ring
 from tests.support.samples import DATA
+from tests.support.short_lessons import within_horizon
 from tests.support.slides import SLIDES, with_slide, write_slides
 from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder
 from tests.support.tables import as_text, click_log
@@ -104,7 +105,7 @@ def picture():
 def _documents_without_files():
     short = replace(example(), horizon=80)
     mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
-    changing = load(DATA / "changes-and-exp3.toml")
+    changing = within_horizon(load(DATA / "changes-and-exp3.toml"), 80)
     forgetting = load(DATA / "empirical-and-drift.toml")
     own = load(DATA / "own-policies.toml")
     lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
