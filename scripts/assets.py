@@ -117,7 +117,7 @@ def save_first_lecture() -> None:
 
 
 def save_export_dialog(window: Window) -> None:
-    dialog = ExportDialog(window, ExportSettings.recall(window.preferences), window.figures)
+    dialog = ExportDialog(window, ExportSettings.recall(window.preferences), window.exports.figures)
     dialog.choices.choose("view", "mean-regret")
     dialog.destination.folder.display(Path("Documents"))  # The real one would name the user.
     dialog.resize(*DIALOG_SIZE)

@@ -276,8 +276,11 @@ MENUS = {
 
 def keys_text(command: Command) -> list[str]:
     """The command's shortcuts, as this system writes them."""
-    native = QKeySequence.SequenceFormat.NativeText
-    return [keys.toString(native) for keys in command.shortcuts]
+    return [_as_written(keys) for keys in command.shortcuts]
+
+
+def _as_written(keys: QKeySequence) -> str:
+    return keys.toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def unmarked(text: str) -> str:
@@ -335,12 +338,16 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
 
 
 def _action(command: Command, window: QMainWindow) -> QAction:
-    action = QAction(command.text, window, checkable=command.toggles, iconVisibleInMenu=False)
+    action = QAction(command.text, window)
+    action.setCheckable(command.toggles)
+    action.setIconVisibleInMenu(False)
     action.setAutoRepeat(not (command.toggles or command.id in _NOT_REPEATED))
     action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
-    action.setShortcuts(command.shortcuts)
-    keys = keys_text(command)
-    action.setToolTip(f"{plain_text(command)} ({keys[0]})" if keys else plain_text(command))
+    tip = plain_text(command)
+    if shortcuts := command.shortcuts:
+        action.setShortcuts(shortcuts)
+        tip += f" ({_as_written(shortcuts[0])})"
+    action.setToolTip(tip)
     if command.glyph:
         action.setIcon(icon(command.glyph))
     return action

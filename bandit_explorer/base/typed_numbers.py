@@ -88,6 +88,8 @@ def parse_means(text: str) -> list[tuple[str, float]]:
 def as_typed(value: float) -> str:
     """A parameter in its shortest form: 1000, 0.05, 1e-6."""
     text = str(value) if isinstance(value, int) else f"{value:.12g}"
+    if "e" not in text:
+        return text
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 

@@ -59,8 +59,9 @@ class Appearance:
         self._view_slots: tuple[int, ...] = ()
         presenter.changed.connect(self._restyle)
         player.changed.connect(self._colour_policies)
-        self._set_dark(preferences.get("theme", "") == DARK.name)
-        self._set_easing(preferences.get("easing", "") != "off")
+        commands["dark"].setChecked(preferences.get("theme", "") == DARK.name)
+        self._restyle()
+        self._ease(preferences.get("easing", "") != "off")
 
     def handlers(self) -> dict[str, Callable[..., object]]:
         """What each of this controller's commands does, by the command's key."""
@@ -78,8 +79,11 @@ class Appearance:
         self._restyle()
 
     def _set_easing(self, on: bool) -> None:
-        self._commands["ease"].setChecked(on)
         self._preferences.set("easing", "on" if on else "off")
+        self._ease(on)
+
+    def _ease(self, on: bool) -> None:
+        self._commands["ease"].setChecked(on)
         for plot in self._plot_layout.plots:
             plot.eases = on
 

@@ -1,6 +1,7 @@
-"""The document's file: new, open, save, reload, and asking before work is lost."""
+"""Which document is open, whether it is saved, and going from one document to another."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,16 +11,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.documents import questions
-from bandit_explorer.app.documents.file_filters import OPEN_FILTER, SAVE_FILTER
+from bandit_explorer.app.documents.file_filters import OPEN_FILTER
 from bandit_explorer.app.documents.menus import document_menus
 from bandit_explorer.app.documents.open_file import FileVersion, OpenFile
+from bandit_explorer.app.documents.saver import Saver
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
-from bandit_explorer.io.documents import document_file, lost_backslashes
+from bandit_explorer.io.documents import lost_backslashes
 from bandit_explorer.io.exports import numbered_files
 from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.io.tables.limits import is_table
@@ -53,7 +55,6 @@ class Documents(QObject):
     lesson_opened = Signal()  # This follows `opened`, but not when a lesson is only reloaded.
     settled = Signal()  # The document has just been opened, reloaded or saved.
     table_chosen = Signal(object)  # This passes the path of a table to import.
-    page_wanted = Signal()  # The page is to open on what is on screen.
 
     def __init__(
         self, window: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
@@ -64,10 +65,9 @@ class Documents(QObject):
         self._player = player
         self._preferences = preferences
         self.menus = document_menus(window, preferences, self.open, self.open_built_in)
-        self._file = OpenFile(window)
-        self._file.changed.connect(self._show_title)
-        self._file.outdated.connect(self._offer_reload)
-        self._file.vanished.connect(self._say_gone)
+        self.watched_file = OpenFile(window)
+        self.watched_file.changed.connect(self._show_title)
+        self.saver = Saver(window, self, self.watched_file, player)
         self._saved: Scenario | Lesson = session.scenario.as_saved
         # This is the saved document as it was before it followed any change of a PDF.
         self._settled: Scenario | Lesson = self._saved
@@ -84,7 +84,7 @@ class Documents(QObject):
     @property
     def file(self) -> FileVersion | None:
         """The document's file. A new lesson must not overwrite the scenario that it began with."""
-        return self._file.known if type(self.document) is type(self._saved) else None
+        return self.watched_file.known if type(self.document) is type(self._saved) else None
 
     @property
     def path(self) -> Path | None:
@@ -97,10 +97,11 @@ class Documents(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._has_edits or self._file.is_lost
+        return self.has_edits or self.watched_file.is_lost
 
     @property
-    def _has_edits(self) -> bool:
+    def has_edits(self) -> bool:
+        """Whether the document differs from the one that was last opened or saved."""
         # Comparing identities first spares the comparison of a large document with itself.
         differs = self.document is not self._saved and self.document != self._saved
         return (differs and not self._only_runs_differ) or self._is_recovered
@@ -126,9 +127,20 @@ class Documents(QObject):
     def folder(self) -> Path:
         return self._preferences.folder
 
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        """What each of the commands on documents does, by the command's key."""
+        return {
+            "new": self.new,
+            "open": self.open,
+            "save": self.save,
+            "save-as": self.save_as,
+            "close-lesson": self.close_lesson,
+            "tour": partial(self.open_built_in, "tour"),
+        }
+
     def set_presenting(self, presenting: bool) -> None:
         """Hold back questions about changes to the file while a class is watching."""
-        self._file.is_presenting = presenting
+        self.watched_file.is_presenting = presenting
 
     def new(self) -> None:
         if self.may_discard():
@@ -216,7 +228,7 @@ class Documents(QObject):
             self._session.open(document)
         else:
             if isinstance(self._saved, Scenario) and not self._is_recovered:
-                self._before_lesson = _SavedScenario(self._saved, self._file.known)
+                self._before_lesson = _SavedScenario(self._saved, self.watched_file.known)
             self._player.begin(document)
         self.settle(file)
         self.opened.emit()
@@ -253,7 +265,7 @@ class Documents(QObject):
         if self.path:
             return self.path
         lesson = self._player.lesson
-        path = self.folder / f"{self._kind}.toml"
+        path = self.folder / f"{self.kind}.toml"
         if lesson and lesson.decks:
             path = Path(lesson.decks[0].pdf).with_suffix(".toml")
         if lesson and numbered_files.is_taken(path):
@@ -262,15 +274,15 @@ class Documents(QObject):
 
     def save_as(self) -> bool:
         """Save the document under a name that the user chooses, and return whether it was saved."""
-        return self._write(self._ask_for_path(self.proposed_path()))
+        return self._write(self.saver.ask_for_path(self.proposed_path()))
 
     def may_discard(self) -> bool:
         """True once the document is saved, or the user has let its changes go."""
         leave_field(self._window)
-        self._file.check()  # The file may have been deleted only now.
+        self.watched_file.check()  # The file may have been deleted only now.
         if not self.modified:
             return True
-        name = self.path.name if self.path else f"this {self._kind}"
+        name = self.path.name if self.path else f"this {self.kind}"
         is_gone = self.file is not None and self.file.is_gone
         answer = questions.about_saving(self._window, name, is_gone=is_gone)
         if answer == Button.Save:
@@ -281,7 +293,7 @@ class Documents(QObject):
         """Note that the document is now as this file has it, or has no file and no edits."""
         self._saved = self._settled = self.document
         self._is_recovered = False
-        self._file.watch(FileVersion.now(file) if isinstance(file, Path) else file)
+        self.watched_file.watch(FileVersion.now(file) if isinstance(file, Path) else file)
         if self.path:
             self._preferences.note_file(self.path)
             earlier_file = self._before_lesson.file if self._before_lesson else None
@@ -291,114 +303,23 @@ class Documents(QObject):
         self._show_title()
 
     @property
-    def _kind(self) -> str:
+    def kind(self) -> str:
+        """What a message calls the document."""
         return "lesson" if self._player.lesson else "scenario"
 
-    def _ask_for_path(self, start: Path) -> Path | None:
-        title = f"Save the {self._kind}"
-        return messages.choose_file(self._window, title, start, SAVE_FILTER, saving=True)
-
     def _write(self, path: Path | None) -> bool:
-        """Save at a path, after any questions. None stands for a file dialog that was cancelled."""
-        leave_field(self._window)
-        if path and self._player.lesson and self._player.has_edits:
-            answer = questions.about_page(self._window)
-            if answer == Button.Cancel:
-                return False
-            if answer == Button.Yes:
-                self.page_wanted.emit()
-        path = self._confirm_overwriting(path)
-        if path is None:
+        """Save at a path. None stands for a file dialog that was cancelled."""
+        file = self.saver.write(path)
+        if file is None:
             return False
-        try:
-            self._take_pasted_pictures_to(path)
-            text = document_file.write(self.document, path, self.file_text)
-        except BanditError as error:
-            messages.complain(
-                self._window, f"The {self._kind} was not saved; it is still open.", error
-            )
-            return False
-        self.settle(FileVersion(path.absolute(), text))
-        self.said.emit(f"Saved {path.name}")
+        self.settle(file)
+        self.said.emit(f"Saved {file.path.name}")
         return True
 
     @property
     def pasted_folder(self) -> Path:
         """Where a pasted picture is kept until its lesson is saved."""
         return Path(os.path.realpath(self._preferences.own_folder), "pasted")
-
-    def _take_pasted_pictures_to(self, path: Path) -> None:
-        """Copy a lesson's pasted pictures beside the file in which it is about to be saved."""
-        lesson = self._player.lesson
-        if lesson is None:
-            return
-        lesson_pictures.check_is_not_shown(lesson, path)
-        files = map(Path, lesson.files)
-        pasted = [
-            str(file) for file in files if file.parent == self.pasted_folder and file.exists()
-        ]
-        if pasted:
-            from bandit_explorer.io.pictures.gathering import with_copies_in
-
-            self._player.exchange(with_copies_in(path.parent, lesson, pasted), self._player.place)
-
-    def _confirm_overwriting(self, path: Path | None) -> Path | None:
-        """Where to save, once the user has decided about changes that were made there by others.
-
-        The file dialog asks before it replaces any other file.
-        """
-        may_overwrite = None  # This is the text that the user has agreed to lose.
-        while True:  # The file may change again while a question is open.
-            outside_text = self._file.check()
-            if path is None or outside_text in (None, may_overwrite):
-                return path
-            if self._file.known is None or not self._file.known.is_at(path):
-                return path
-            self._file.decline(outside_text)  # One question about it is enough.
-            answer = questions.about_overwriting(self._window, path)
-            if answer == Button.Yes:
-                may_overwrite = outside_text
-            elif answer == Button.Save:
-                path = self._ask_for_path(numbered_files.next_free(path))
-            else:
-                path = None
-
-    def _offer_reload(self) -> None:
-        leave_field(self._window)
-        if self.path is None:
-            return
-        file = FileVersion.now(self.path)
-        try:
-            document = library.read(file.path)
-        except BanditError as error:
-            self._file.decline(file.text)
-            text = f"{file.path.name} has been changed elsewhere, and cannot be reloaded."
-            messages.ask(self._window, text, f"{error}\n\nWhat is open here stays as it is.")
-            return
-        is_undoable = type(document) is type(self.document)
-        if document == self.document:
-            self.settle(file)
-        elif not questions.may_reload(
-            self._window, file.path, has_edits=self._has_edits, is_undoable=is_undoable
-        ):
-            self._file.decline(file.text)
-        elif is_undoable:
-            self._reload(document, file)
-        else:
-            self.adopt(document, file)
-
-    def _reload(self, document: Scenario | Lesson | Scene, file: FileVersion) -> None:
-        if isinstance(document, Lesson):
-            self._player.reload(document)
-        elif isinstance(document, Scenario):
-            self._session.edit("reloading", document)
-        self.settle(file)
-        self.said.emit(f"Reloaded {file.path.name}")
-        self.opened.emit()
-
-    def _say_gone(self) -> None:
-        if self.path:
-            self.said.emit(f"{self.path.name} has been deleted or moved. Save to keep it")
 
     def _show_title(self) -> None:
         file_name = self.path.name if self.path else ""

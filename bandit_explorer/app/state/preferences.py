@@ -65,4 +65,5 @@ class Preferences:
             files.insert(0, path)
         self._store.remove("recent")
         for place, recent in enumerate(files[:_MOST_RECENT]):
-            self.set(f"recent/{place}", str(recent))
+            self._store.setValue(f"recent/{place}", str(recent))
+        self._store.sync()

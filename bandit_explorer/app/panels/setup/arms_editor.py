@@ -90,8 +90,9 @@ class ArmsEditor(QWidget):
         return self._details
 
     def set_theme(self, theme: Theme) -> None:
-        self.list.theme = theme
-        self.list.refresh()
+        if theme != self.list.theme:
+            self.list.theme = theme
+            self.list.refresh()
 
     def paste(self) -> None:
         """Open the dialog that makes arms from a pasted list of means."""

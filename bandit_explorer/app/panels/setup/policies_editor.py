@@ -68,8 +68,9 @@ class PoliciesEditor(QWidget):
         return menu
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme = theme
-        self._refresh()
+        if theme != self._theme:
+            self._theme = theme
+            self._refresh()
 
     def _refresh(self) -> None:
         kinds = [policy.kind for policy in self._session.scenario.policies]
