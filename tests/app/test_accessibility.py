@@ -87,6 +87,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(launch, state):
     assert tab_round("Shift+Tab") == [*stops[-1:], *stops[-2::-1]]
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
     user = launch(SHORT)
     user.add_policy("UCB1")

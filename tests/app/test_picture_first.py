@@ -16,6 +16,7 @@ from tests.support.samples import COURSE_EXAMPLE, alone, coins
 
 
 @pytest.mark.parametrize("name", [None, "easy", "close-call", "unlucky-start"])
+@pytest.mark.usefixtures("new_windows")
 def test_the_first_screen_has_a_worse_estimate_win_on_its_bonus(launch, name):
     user = launch(load(name) if name else example(), halfway=False)
     state = user.arms.snapshot.state

@@ -11,7 +11,12 @@ from PySide6.QtCore import QEventLoop, QObject, QTimer
 from bandit_explorer.model.scenario import example
 from tests.benchmarks.harness import megabytes
 from tests.support.lecturer import press
-from tests.support.window_fixtures import _nothing_leaks, launch, repainting  # noqa: F401
+from tests.support.window_fixtures import (  # noqa: F401
+    _nothing_leaks,
+    _spare_window,
+    launch,
+    repainting,
+)
 
 FRAMES, EDITS, STAGES = 100_000, 1000, 10
 

@@ -21,9 +21,7 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QProgressDialog, QScrollArea
 
-from bandit_explorer.app.window import Window
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render import typeset
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.icons import load_icons
@@ -67,6 +65,14 @@ def activate(window):
         assert time.monotonic() < deadline
         window.activateWindow()  # a dialog may have come and gone meanwhile
         QTest.qWait(2)
+
+
+def close(window):
+    """Close a window with no question, and have it deleted."""
+    window.documents.may_discard = lambda: True
+    window.grading.may_discard = lambda: True
+    window.close()
+    window.deleteLater()
 
 
 def press(*keys):
@@ -202,19 +208,16 @@ class _NoRepaints(QObject):
 class Lecturer:
     """The user of one window.
 
-    With `halfway`, a scenario opens at the middle of its run, and nothing is painted until then.
-    Without it, the window goes through every paint of a real launch.
-
     With `repaints`, the window repaints after each event, as the app's does. Without it, the window
     paints only what a test reads or grabs, and the whole of itself as the user leaves.
     """
 
-    def __init__(self, qtbot, document, path, size, *, halfway=False, repaints=True, disk=None):
+    def __init__(self, qtbot, window, *, repaints=True):
         self.qtbot = qtbot
         self.used = []
         self._repaints = repaints
         self.patient = True  # whether `settle` waits for experiments too
-        self.window = window = Window(document, path, disk)
+        self.window = window
         self.session = window.session
         self.arms = window.arms
         self.chart = window.regret.chart
@@ -222,32 +225,41 @@ class Lecturer:
         if not repaints:
             window.installEventFilter(self._no_repaints)
             self.chart._layout_outdated.disconnect()  # It is then laid out only when it is read.
-        if halfway:
-            load_icons()
-            typeset.load()
-            window.late_loading.is_done = True  # It would paint itself again after loading them.
-            window.setUpdatesEnabled(False)
-        window.showNormal()
-        window.resize(*size)
-        activate(window)
+
+    def show(self, size):
+        """Show the window, through every paint of a real launch."""
+        self.window.showNormal()
+        self.window.resize(*size)
+        activate(self.window)
         self.settle()
-        if halfway:
-            if not self.session.bookmark and not isinstance(document, Scene):
-                self.session.move_to(Cursor(max(self.scenario.horizon // 2, 1)))
-                self.settle()
-            window.setUpdatesEnabled(True)
+        self.qtbot.waitUntil(typeset.is_loaded)
+
+    def show_halfway(self, size, *, is_figure):
+        """Show the window, with a scenario at the middle of its run. Nothing is painted before."""
+        load_icons()
+        typeset.load()
+        self.window.late_loading.is_done = True  # It would paint itself again after loading them.
+        self.window.setUpdatesEnabled(False)
+        self.show(size)
+        if not self.session.bookmark and not is_figure:
+            self.session.move_to(Cursor(max(self.scenario.horizon // 2, 1)))
             self.settle()
-        qtbot.waitUntil(typeset.is_loaded)
+        self.window.setUpdatesEnabled(True)
+        self.settle()
+
+    def take_a_last_look(self):
+        """Let the window paint as usual, and paint it all, so that a paint which raises fails."""
+        if not self.window.isVisible():
+            return
+        if not self._repaints:
+            self.window.removeEventFilter(self._no_repaints)
+            queued = Qt.ConnectionType.QueuedConnection
+            self.chart._layout_outdated.connect(self.chart._lay_out_unless_hidden, queued)
+        self.window.repaint()  # `grab` would also lay out every closed menu.
 
     def leave(self):
-        if self.window.isVisible():
-            # A paint that raises then fails the test. `grab` would also lay out every closed menu.
-            self.window.removeEventFilter(self._no_repaints)
-            self.window.repaint()
-        self.window.documents.may_discard = lambda: True
-        self.window.grading.may_discard = lambda: True
-        self.window.close()
-        self.window.deleteLater()
+        self.take_a_last_look()
+        close(self.window)
 
     def settle(self):
         """Wait for the run, and let every easing finish."""
@@ -342,6 +354,18 @@ class Lecturer:
     def read(self, plot):
         """All that it says, as one string."""
         return " ".join(" ".join(self.texts(plot)).split())
+
+    def wait_to_read(self, plot, words):
+        """Wait until a plot says these words. It is painted again only for a new snapshot."""
+        looked_at = [None]
+
+        def says_them():
+            if plot.snapshot is looked_at[0]:
+                return False
+            looked_at[0] = plot.snapshot
+            return words in self.read(plot)
+
+        self.qtbot.waitUntil(says_them, timeout=_LONGEST_WAIT_MS)
 
     def click_at(self, plot, x, y):
         click(plot, self.point(plot, x, y))

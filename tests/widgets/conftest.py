@@ -1,3 +1,19 @@
-from tests.support.window_fixtures import _nothing_leaks, launch, looking_ahead, repainting, user
+from tests.support.window_fixtures import (
+    _nothing_leaks,
+    _spare_window,
+    launch,
+    looking_ahead,
+    new_windows,
+    repainting,
+    user,
+)
 
-__all__ = ["_nothing_leaks", "launch", "looking_ahead", "repainting", "user"]
+__all__ = [
+    "_nothing_leaks",
+    "_spare_window",
+    "launch",
+    "looking_ahead",
+    "new_windows",
+    "repainting",
+    "user",
+]

@@ -54,6 +54,7 @@ def search(user, query, *keys):
     return seen
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_every_key_of_the_release_triggers_the_command_that_it_did(user):
     triggered = []
     for name, action in user.window.commands.items():
@@ -168,6 +169,7 @@ def test_play_step_export_and_present_show_their_words(launch, size):
     assert window.presenter.presenting
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_an_earlier_releases_layout_is_ignored_and_a_dragged_edge_is_remembered(launch):
     preferences = Preferences()
     preferences.set("setup panel", "nan")

@@ -126,6 +126,7 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
     assert last.accessibleName() == "UCB1 #16"
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_news_that_comes_after_closing_starts_no_timer(user):
     user.session.set_mean(0, 0.25)
     user.session.coordinator.run_worker._pool.submit(

@@ -189,12 +189,12 @@ def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
 
 
 @pytest.fixture
-def waiting(launch, qtbot):
+def waiting(launch, new_windows):
     """A lecturer who has the first results of an experiment that would take half an hour."""
     user = launch(replace(ENDLESS, runs=1))
     user.patient = False
     user.session.edit("runs", ENDLESS)
-    qtbot.waitUntil(lambda: "of 1,000,000 runs" in user.read(user.chart), timeout=60_000)
+    user.wait_to_read(user.chart, "of 1,000,000 runs")
     return user
 
 
@@ -249,14 +249,14 @@ def test_an_edit_drops_stale_work_and_closing_ends_the_workers(waiting):
     assert multiprocessing.active_children() == []
 
 
-def test_a_dead_worker_gives_a_message_and_the_next_try_works(waiting, qtbot):
+def test_a_dead_worker_gives_a_message_and_the_next_try_works(waiting):
     user = waiting
     multiprocessing.active_children()[0].kill()
-    qtbot.waitUntil(lambda: "worker process ended" in user.read(user.chart), timeout=60_000)
+    user.wait_to_read(user.chart, "worker process ended")
     click(user.window.regret.bar.resume)
-    qtbot.waitUntil(lambda: "of 1,000,000 runs" in user.read(user.chart), timeout=60_000)
+    user.wait_to_read(user.chart, "of 1,000,000 runs")
 
 
-def test_a_small_experiment_starts_no_process(launch):
+def test_a_small_experiment_starts_no_process(launch, new_windows):
     launch(SMALL)
     assert multiprocessing.active_children() == []

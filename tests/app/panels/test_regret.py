@@ -43,6 +43,7 @@ def ticked(user):
     return {key for key, row in rows.items() if row.tick.isChecked() and row.tick.isVisible()}
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_at_first_the_plot_is_wide_and_the_regret_and_the_tightest_bounds_are_in_it(launch):
     user = launch(example(), size=(1366, 768))
     user.go_to(423)

@@ -13,6 +13,7 @@ from tests.support.lecturer import LEFT, PLAIN, choose, click, dialogs, press, t
 from tests.support.samples import alone, coins, gaussians
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_delta_horizon_and_f_are_in_sight_at_first_launch(launch):
     user = launch(example())
     for field in (user.field("horizon"), user.field("delta", 0), user.field("f", 1)):

@@ -48,6 +48,7 @@ def test_buttons_step_and_the_phase_button_names_what_comes(user):
     assert user.cursor == (1000, "draw")
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_the_opening_mid_run_is_explained_until_the_run_is_taken_to_its_start(launch):
     user = launch(halfway=False)
     transport = user.window.transport

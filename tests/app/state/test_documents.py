@@ -104,6 +104,7 @@ def test_a_dropped_file_opens(user, qtbot):
     qtbot.waitUntil(lambda: user.session.scenario == load(OTHER))
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_theme_and_layout_are_remembered_and_can_be_reset(launch):
     first = launch()
     press("Ctrl+D", "Ctrl+1", "Ctrl+Q")
@@ -162,6 +163,7 @@ def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
         assert main_without_console() == 2
 
 
+@pytest.mark.usefixtures("new_windows")
 def test_a_lesson_that_seems_to_have_lost_a_backslash_opens_with_a_warning(user, tmp_path):
     page = '[[pages]]\nlayout = "text"\ncaption = "The bandit $$\\nu$$"'
     (path := tmp_path / "a.toml").write_text(f"version = 1\n{page}")

@@ -17,6 +17,8 @@ from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
+pytestmark = pytest.mark.usefixtures("new_windows")
+
 COURSE = load(COURSE_EXAMPLE)
 # The real program, with some keys pressed in it. A word in brackets is typed.
 SCRIPT = """
@@ -52,14 +54,17 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def die(qtbot, tmp_path, file):
+def die(qtbot, file):
     def die(*keys, once_kept, by=subprocess.Popen.kill):
-        command = [sys.executable, "-c", SCRIPT, tmp_path / "cfg", file, *keys]
+        command = [sys.executable, "-c", SCRIPT, Preferences().own_folder.parent, file, *keys]
+        folder = Preferences().own_folder / "unsaved"
+
+        def is_kept():
+            return any(once_kept in copy.read_text() for copy in folder.glob("*.toml"))
+
         with subprocess.Popen(command, cwd=Path(__file__).parents[3]) as app:
             try:
-                qtbot.waitUntil(
-                    lambda: any(once_kept in c.read_text() for c in copies()), timeout=60_000
-                )
+                qtbot.waitUntil(is_kept, timeout=60_000)
                 by(app)
                 return app.wait(60)
             finally:
@@ -104,8 +109,11 @@ def test_a_page_that_is_still_being_written_comes_back(qtbot, launch, die, file,
     assert load(file) == COURSE
 
 
-def test_it_can_be_put_off_and_then_discarded(qtbot, launch, die):
-    die("L", once_kept="seed")
+def test_it_can_be_put_off_and_then_discarded(qtbot, launch, file):
+    first = launch(path=file)
+    first.press("L")
+    first.window.shut_down()  # This keeps the work, as the system's request to terminate does.
+    first.window.hide()
     user, _ = offered(qtbot, launch, answer(Button.Cancel))
     assert (user.scenario, len(copies())) == (example(), 1)
     with dialogs(answer(Button.Discard)):
@@ -134,6 +142,7 @@ def test_a_damaged_copy_is_explained_and_kept(qtbot, launch):
 
 
 def test_autosave_says_when_it_fails(qtbot, user):
+    Preferences().own_folder.mkdir(exist_ok=True)
     (Preferences().own_folder / "unsaved").write_text("in the way")
     user.press("L")
     qtbot.waitUntil(lambda: "Autosave is failing" in user.window.toast.text())

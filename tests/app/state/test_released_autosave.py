@@ -6,6 +6,7 @@ import tomllib
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from bandit_explorer.app.state.preferences import Preferences
 from tests.release import first, second
 from tests.support.lecturer import activate, answer, dialogs
 
@@ -23,7 +24,7 @@ def test_it_is_offered_and_saves_to_its_own_file(
     qtbot, launch, tmp_path, monkeypatch, release, kind, on_screen, page
 ):
     autosave = release.DATA / f"autosave-{kind}.toml"
-    (folder := tmp_path / "cfg" / "bandit-explorer" / "unsaved").mkdir(parents=True)
+    (folder := Preferences().own_folder / "unsaved").mkdir(parents=True)
     shutil.copy(autosave, copy := folder / "0123456789abcdef.toml")
     monkeypatch.chdir(tmp_path)  # it names its file as mine.toml
     asked = []
