@@ -41,6 +41,7 @@ class Session(QObject):
     """What is open and how it is viewed. Widgets ask it for changes, and it emits snapshots."""
 
     edited = Signal()  # The scenario or the view state has changed.
+    started = Signal()  # Another document is about to be shown.
     turned = Signal()  # The bookmark has changed.
     # This passes a snapshot, the milliseconds to ease into it, and whether it is newly opened.
     shown = Signal(object, int, bool)
@@ -107,6 +108,7 @@ class Session(QObject):
     def start(self, goal: Checkpoint) -> None:
         """Take up another document, with nothing to undo."""
         self.history.clear()
+        self.started.emit()
         self.turn(goal)
 
     def turn(self, goal: Checkpoint, text: str = "") -> None:

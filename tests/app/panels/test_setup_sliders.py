@@ -88,7 +88,7 @@ def test_hidden_means_leave_no_knob_and_no_word_of_their_changes(launch):
     assert "change later" in editor.summary.text()
     user.press("H")
     assert "change" not in editor.summary.text()
-    for row in editor.list.rows:
+    for row in (user.mean(0), user.mean(1)):
         assert not row.slider.isVisible()
         assert (row.line.text(), row.editor.isEnabled()) == ("hidden", False)
 
@@ -124,3 +124,17 @@ def test_f_is_typeset_except_while_it_is_typed(launch):
     squared = picture_after_typing("t^2")
     assert picture_after_typing("(t) ^ 2") == squared
     assert picture_after_typing("t^3") != squared
+
+
+def test_the_sliders_ranges_do_not_depend_on_the_document_before(launch, tmp_path):
+    def stops():
+        return [list(field.slider.stops) for field in (user.mean(0), user.field("delta", 0))]
+
+    narrow = alone(be.UcbHoeffding(0.05), gaussians(0.5, 1), 50)
+    be.save(narrow, path := tmp_path / "narrow.toml")
+    user = launch(narrow)
+    before = stops()
+    user.window.documents.adopt(alone(be.UcbHoeffding(1e-30), gaussians(-1, 3), 50), None)
+    assert all(now != then for now, then in zip(stops(), before, strict=True))
+    user.drop(path)
+    assert stops() == before

@@ -150,6 +150,7 @@ class ArmsList(QWidget):
         row.addLayout(self._grid)
         row.addWidget(self.scroll_bar)
         self._grid.setHorizontalSpacing(_SPACING_PX)
+        session.started.connect(self._forget_stops)
 
     def row_of(self, arm: int) -> MeanField:
         """Scroll the arm at a position into view, and give its row."""
@@ -198,6 +199,10 @@ class ArmsList(QWidget):
         environment = self._session.scenario.environment
         self._stops = mean_stops(environment, means, self._stops) if means else []
         self._widest_text = max(map(_shortened, means + self._stops), key=len, default=_HIDDEN)
+
+    def _forget_stops(self) -> None:
+        """Let another document choose the sliders' stops afresh."""
+        self._stops = []
 
     def _show_names(self) -> None:
         labels = self._session.scenario.arm_labels

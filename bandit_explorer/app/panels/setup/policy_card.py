@@ -81,6 +81,7 @@ class PolicyCard(Card):
         self.kind = policy.kind
         self._main_keys = main_settings(policy)
         self._stops_depend_on: dict[str, float] = {}  # Each slider's stops were chosen for this.
+        session.started.connect(self._forget_stops)
         self.radio = self._make_radio_button()
         self.title = Note(PaletteRole.WindowText)
         embolden(self.title)
@@ -197,6 +198,10 @@ class PolicyCard(Card):
                 self._stops_depend_on[key] = extent
                 path = f"policies.{self._position + 1}.{key}"
                 field.offer(stops_of(scenario, path, number, value))
+
+    def _forget_stops(self) -> None:
+        """Let another document choose the sliders' stops afresh."""
+        self._stops_depend_on.clear()
 
     def _on_fold_toggled(self) -> None:
         is_open = self.more_button.isChecked()

@@ -30,6 +30,7 @@ class ThetaSliders(QWidget):
         self._session = session
         self._columns: dict[str, int] = {}
         self._reach = 0.0
+        session.started.connect(self._forget_stops)
         self.form = Form(dict.fromkeys(_KEYS, _COORDINATE), self._apply, session, sliders=_KEYS)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -61,6 +62,10 @@ class ThetaSliders(QWidget):
         if not largest < self._reach <= _MOST_ROOM * largest:
             self._reach = rounded_up(_USUAL_ROOM * largest)
         return even_stops(-self._reach, self._reach, FINE_STEPS)
+
+    def _forget_stops(self) -> None:
+        """Let another document choose the sliders' stops afresh."""
+        self._reach = 0.0
 
     def _apply(self, key: str, value: Any) -> None:
         scenario = self._session.scenario
