@@ -130,9 +130,9 @@ def next_outputs(lanes: States, which: Ints) -> States:
 
 
 def next_block(lanes: States, which: Ints, length: int) -> States:
-    """As `next_outputs`, but with a row of so many outputs for each lane, which moves past them."""
-    states = _advanced(lanes[which][:, None], np.arange(1, length + 1))
-    lanes[which] = states[:, -1]
+    """As `next_outputs`, with a column of so many outputs for each lane, which moves past them."""
+    states = _advanced(lanes[which], np.arange(1, length + 1)[:, None])
+    lanes[which] = states[-1]
     return _mixed(states)
 
 

@@ -45,12 +45,14 @@ class ExactSums:
     def _sums_of(self, values: Floats | NDArray[np.bool_]) -> Ints:
         """The sums over the last axis of `values`."""
         sums = np.empty((*values.shape[:-1], SUM_COLUMNS), np.int64)
-        units = np.rint((values - self._origin) / self._unit)
+        units = values - self._origin
+        units /= self._unit
+        np.rint(units, out=units)
         whole_units = units.astype(np.int64)
         sums[..., _VALUES] = whole_units.sum(axis=-1)
         # This sums the squares over the runs. It is meant to overflow, and so to wrap modulo 2^64.
         sums[..., _WRAPPED_SQUARES] = np.einsum("...j,...j->...", whole_units, whole_units)
-        sums[..., _ROUGH_SQUARES] = (units * units * 2.0**-_BITS).astype(np.int64).sum(axis=-1)
+        sums[..., _ROUGH_SQUARES] = np.einsum("...j,...j->...", units, units) * 2.0**-_BITS
         return sums
 
     def mean_and_error(self, sums: Ints, runs: int) -> tuple[Floats, Floats]:

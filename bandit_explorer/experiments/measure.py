@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Ints
+from bandit_explorer.base.arrays import Ints, distinct
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
@@ -33,7 +33,7 @@ def checkpoints(horizon: int) -> Ints:
     even = np.arange(step, horizon, step)
     logarithmic = np.outer(10 ** np.arange(_DECADES), _IN_EACH_DECADE).astype(int)
     early = logarithmic[logarithmic < min(10 * step, horizon)]
-    rounds: Ints = np.unique(np.concatenate([early, even, [horizon]]))
+    rounds = distinct(np.concatenate([early, even, [horizon]]))
     rounds.flags.writeable = False  # Every caller gets this one array.
     return rounds
 

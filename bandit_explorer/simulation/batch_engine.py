@@ -203,7 +203,7 @@ class BatchEngine:
         """How many of each row's rounds have pulled an arm that was best in that round."""
         best_pulls = self._counted_best_pulls.copy()
         for environment, rows in self._rows_on_fixed_means():
-            best_pulls[rows] = self.pulls[rows, environment.gaps == 0].sum(axis=1)
+            best_pulls[rows] = self.pulls[rows].T[environment.gaps == 0].sum(axis=0)
         return best_pulls
 
     def _summed_regret(self) -> Regret:

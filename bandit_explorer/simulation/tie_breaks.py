@@ -19,6 +19,7 @@ _ROWS_FOR_ONE_TIE = 200  # numpy settles so many rows in the time that Python ta
 _UNIFORMS_AT_ONCE = 2**13
 _MOST_TABLED_ARMS = 12  # A table has a row for every subset of the arms.
 _POSITIONS = np.arange(256, dtype=np.uint8)
+_ONE = np.array(1, np.uint8)  # numpy would turn a Python number into an array at every use.
 _ONLY_LANE = 0  # A lane is an endless list of random numbers. A run's ties need just one.
 
 
@@ -139,7 +140,7 @@ class TieBreaks:
         marks = is_leader.view(np.uint8)
         arms = _last_leaders(is_leader)
         leader_counts = np.add.reduce(marks, axis=1, dtype=np.uint8)
-        (rows,) = (leader_counts > 1).nonzero()
+        (rows,) = (leader_counts > _ONE).nonzero()
         if _are_many(len(rows), len(arms)):
             ranks = _winning_rank(self._uniforms(rounds)[rows], leader_counts[rows])
             leaders_so_far = marks[rows].cumsum(axis=1, dtype=np.uint8)

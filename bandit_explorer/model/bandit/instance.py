@@ -42,8 +42,8 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
 
 def _rounding_error(best: Floats, worst: Floats, scale: Floats | float) -> Floats:
     """The largest gap that counts as none, among means from `worst` to `best`."""
-    size: Floats = np.maximum(np.maximum(best, -worst), scale)
-    return np.maximum(_ROUNDING * size, _SMALLEST_GAP)
+    size = np.maximum(np.maximum(best, -worst), scale)
+    return np.asarray(np.maximum(_ROUNDING * size, _SMALLEST_GAP))
 
 
 def _gaps_below(best: Floats, means: Floats, rounding_error: Floats) -> Floats:

@@ -40,10 +40,10 @@ class RewardFeed:
 
     def draw_ahead(self, places: Ints, length: int) -> Rewards:
         """A row of the next so many rewards, for each of some distinct places."""
-        return self._paid(random_streams.next_block(self._lanes, places, length), places[:, None])
+        return self._paid(random_streams.next_block(self._lanes, places, length), places).T
 
     def _paid(self, outputs: States, places: Ints) -> Rewards:
-        """What the places pay for their lanes' outputs. The two broadcast."""
+        """What the places pay for their lanes' outputs. The places are the last axis of those."""
         if self._are_coins:
             return random_streams.exceed(outputs, self._win_thresholds[places])
         cells = random_streams.as_cells(outputs)
@@ -51,8 +51,8 @@ class RewardFeed:
             return self._kinds[0].sample(cells, places, self._means)
         rewards = cells  # Each kind overwrites its own cells.
         for kind in self._kinds:
-            rows = kind.has_place[places].nonzero()[0]
-            rewards[rows] = kind.sample(cells[rows], places[rows], self._means)
+            (own,) = kind.has_place[places].nonzero()
+            rewards.T[own] = kind.sample(cells.take(own, axis=-1), places[own], self._means).T
         return rewards
 
 

@@ -10,6 +10,7 @@ from bandit_explorer.base.arrays import Ints
 
 _ONE = np.array(1)  # numpy would turn a Python number into an array at every use.
 _REWARDS_AT_ONCE = 2**15  # So many, drawn in one go, stay in the processor's cache.
+_MOST_REWARDS = 2**20  # The whole stock then takes 8 MB.
 _SHORTEST_BLOCK = 16  # Shorter blocks save nothing.
 _LONGEST_BLOCK = 128
 _BLOCKS_FOR_EACH_ARM = 12  # An arm's share of the horizon has at least so many. Two go unused.
@@ -18,7 +19,8 @@ _BLOCKS_FOR_EACH_ARM = 12  # An arm's share of the horizon has at least so many.
 def block_length(rows: int, arm_count: int, horizon: int) -> int:
     """The length of a block that suits some runs; 0 if it does not pay to draw ahead."""
     by_waste = horizon // (arm_count * _BLOCKS_FOR_EACH_ARM)
-    length = min(_REWARDS_AT_ONCE // rows, by_waste, _LONGEST_BLOCK)
+    by_memory = _MOST_REWARDS // (2 * rows * arm_count)
+    length = min(_REWARDS_AT_ONCE // rows, by_memory, by_waste, _LONGEST_BLOCK)
     return length if length >= _SHORTEST_BLOCK else 0
 
 
@@ -39,7 +41,7 @@ class Stock:
         places = np.arange(place_count)
         # These are drawn a piece at a time, which keeps the temporary arrays small.
         pieces = np.array_split(places, 1 + 2 * length * place_count // _REWARDS_AT_ONCE)
-        self._rewards = np.concatenate([draw(piece, 2 * length) for piece in pieces]).ravel()
+        self._rewards = np.concatenate([draw(piece, 2 * length).ravel() for piece in pieces])
         self._blocks = self._rewards.reshape(place_count, 2, length)
         # These are positions in `_rewards`: of each place's next reward, and of its second block.
         self._next = places * 2 * length

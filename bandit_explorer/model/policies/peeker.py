@@ -9,6 +9,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_hoeffding import UNION, UcbHoeffding, bonus_latex, log_term
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     RoundExplainer,
@@ -48,10 +49,17 @@ class Peeker(Policy):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick arm 1 until its interval misses. Unpulled, it then misses for good."""
+        return stats.one_hot(self._arms(stats))
+
+    def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
+        return self._arms(stats)[:, 0]
+
+    def _arms(self, stats: ArmStatistics) -> Choices:
+        """A column that has 1, the second arm, where the interval misses, and otherwise 0."""
         true_mean = stats.problem.known
         error = stats.totals[:, :1] / stats.pulls[:, :1] - true_mean
         misses = np.abs(error) > self._width(stats)
-        return stats.one_hot(np.where(misses, 1, 0))
+        return np.asarray(misses, np.uint8)
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         is_first_arm = np.arange(stats.problem.arm_count) == 0

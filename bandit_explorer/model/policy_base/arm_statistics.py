@@ -110,5 +110,6 @@ def one_per_row(columns: Ints) -> tuple[Any, Any]:
 
 def leaders(scores: Floats) -> NDArray[np.bool_]:
     """Which arms have the highest score of their row."""
-    is_highest: NDArray[np.bool_] = scores == np.maximum.reduce(scores, axis=1, keepdims=True)
-    return is_highest
+    by_arm = scores.T  # numpy reduces and broadcasts along a first axis with less ado.
+    is_highest: NDArray[np.bool_] = by_arm == np.maximum.reduce(by_arm)
+    return is_highest.T

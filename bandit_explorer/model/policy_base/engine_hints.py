@@ -40,7 +40,10 @@ class EngineHints(Rule):
         cls.looks_ahead = looks_ahead
 
     def choices(self, stats: ArmStatistics, highest: Highest) -> Choices:
-        """The arm that the scores pick in each row. A rule may tell that without the scores."""
+        """The arm that the scores pick in each row. A rule may tell that without the scores.
+
+        A subclass that changes the `scores` of such a rule must change this too.
+        """
         return highest(self.scores(stats))
 
     def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
