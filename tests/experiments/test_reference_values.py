@@ -93,10 +93,14 @@ def test_follow_the_leader_underestimates_a_fair_coin():
 
 
 def turns_away(policy, problem, pulls, wins):
-    """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1."""
-    counts, totals = np.zeros((2, len(wins), 2))
-    counts[:, 0], totals[:, 0] = pulls, wins
-    round = np.array([[pulls + 1.0]])
+    """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1.
+
+    The two broadcast.
+    """
+    pulls, wins = np.broadcast_arrays(pulls, wins)
+    counts, totals = np.zeros((2, 2, wins.size)).transpose(0, 2, 1)
+    counts[:, 0], totals[:, 0] = pulls.ravel(), wins.ravel()
+    round = counts[:, :1] + 1
     stats = ArmStatistics(
         pulls=counts,
         totals=totals,
@@ -104,7 +108,7 @@ def turns_away(policy, problem, pulls, wins):
         time_term=round,
         problem=problem,
     )
-    return policy.scores(stats)[:, 1] == 1
+    return policy.scores(stats)[:, 1].reshape(wins.shape) == 1
 
 
 def fair_coins(horizon):
@@ -140,10 +144,13 @@ def test_the_peekers_exact_miss_rate(policy, horizon, percent):
     problem = policy.problem(fair_coins(horizon))
     chances = np.ones(1)
     fewest = 0
-    for pulls in range(1, horizon + 1):
-        chances = np.convolve(chances, [0.5, 0.5])
-        stops = turns_away(policy, problem, pulls, fewest + np.arange(len(chances)))
-        chances, fewest = chances[~stops], fewest + int(stops.argmin())
+    for block in np.arange(1, horizon + 1).reshape(-1, 50):
+        # The policy is asked at once about all the wins that these pulls can reach.
+        wins = fewest + np.arange(len(chances) + len(block))
+        for stops_by_wins in turns_away(policy, problem, block[:, None], wins):
+            chances = np.convolve(chances, [0.5, 0.5])
+            stops = stops_by_wins[fewest - wins[0] :][: len(chances)]
+            chances, fewest = chances[~stops], fewest + int(stops.argmin())
     assert as_printed(1 - chances.sum(), percent) == percent
 
 

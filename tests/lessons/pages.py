@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,11 +12,18 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import START
 from bandit_explorer.base.progress import ignore_progress
+from bandit_explorer.experiments.request import PENDING
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.lessons.words import Words
+from bandit_explorer.presentation import compute
 from bandit_explorer.presentation.charts.proofs.coverage import Coverage
-from bandit_explorer.presentation.charts.registry import chart_of, ghost_request, request_for
+from bandit_explorer.presentation.charts.registry import (
+    CHARTS,
+    chart_of,
+    ghost_request,
+    request_for,
+)
 from bandit_explorer.presentation.compute import snapshot_of
 from tests.support.long_experiments import results_of
 from tests.support.shared_runs import sharing_runs
@@ -68,8 +76,15 @@ def _answer(request):
     _RESULTS_BY_REQUEST[request] = conclude(results_of(specs))
 
 
+def _shows_nothing_of_its_chart(view):
+    return view.layout == "arms" and not CHARTS[view.chart].has_overlay()
+
+
 @cache
 def _computed(scene):
+    if _shows_nothing_of_its_chart(scene.view):
+        with sharing_runs(), patch.object(compute, "result_of", return_value=PENDING):
+            return snapshot_of(scene)
     _answer(request_for(scene.scenario, scene.view))
     with suppress(be.BanditError):  # A sweep may not suit the ghost.
         _answer(ghost_request(scene.scenario, scene.view))

@@ -3,17 +3,26 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
 from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson
-from tests.support.long_experiments import compare
+from tests.support.long_experiments import choosing_once, compare
 
 NAME = "ab-test"
 on = Pages(NAME)
 CLICKS, VIEWS = np.array([40, 24, 38, 17]), np.array([3756, 3694, 3763, 3737])
 RATES, READERS = CLICKS / VIEWS, 14_950
 SPLIT_LOSES = READERS * (RATES.max() - RATES.mean())
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _thompson_chooses_once():
+    """Three pages measure the same runs of Thompson sampling."""
+    scenario = Shown(NAME, "Who gets the readers?").scenario
+    with choosing_once(scenario, position=1):
+        yield
 
 
 def fisher(one, other):

@@ -11,6 +11,7 @@ from scipy import integrate, special, stats
 from bandit_explorer import Gaussian, simulate
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import chart_of
+from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
 from tests.support.long_experiments import compare
 
@@ -39,8 +40,10 @@ def settings(page, *keys):
 def openings(policy):
     """The arms pulled and the rewards in the first 12 rounds of 300 runs, a row for each run."""
     scenario = replace(library.built_in("testbed"), policies=[policy], horizon=12)
-    traces = [simulate(scenario, run=run)[0] for run in range(1, 301)]
-    return np.array([t.arms for t in traces]), np.array([t.rewards for t in traces])
+    engine = BatchEngine(policy, [scenario.environment], scenario.seed, range(1, 301))
+    rewards = []
+    choices = engine.play(12, after_each=lambda: rewards.append(engine.rewards))
+    return choices.T + 1, np.transpose(rewards)
 
 
 def is_greedy_in_round_11(policy):

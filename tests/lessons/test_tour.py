@@ -184,7 +184,7 @@ def test_kl_intervals_pay_on_rare_clicks():
     scenario, means = ready("rare-clicks", "Rare clicks: where KL intervals pay")
     pair = replace(scenario, policies=scenario.policies[:2], horizon=5000)
     assert ([p.kind for p in pair.policies], means[-1] <= 0.05) == (["kl-ucb", "ucb1"], True)
-    assert clearly_below(*be.compare(pair, 8, workers=1))
+    assert clearly_below(*be.compare(pair, 50, workers=1))
 
 
 def test_a_window_notices_the_switch():

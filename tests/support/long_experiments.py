@@ -8,14 +8,18 @@ made anew for each run of the suite, by `tests/conftest.py`.
 import hashlib
 import os
 import pickle
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from bandit_explorer.api.experiments import with_runs, with_sweep
+from bandit_explorer.experiments import batch
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.experiments.sweeps import SweepPlan
+from bandit_explorer.simulation.batch_engine import BatchEngine
 
 _RESULTS = {}
 
@@ -61,3 +65,23 @@ def standing(scenario, runs):
     """The only policy's regret at the horizon, without the cost of its curves."""
     (spec,) = ExperimentSpec.of(scenario, runs, RegretMeasure(detailed=False))
     return results_of([spec])[spec]
+
+
+def choosing_once(scenario, position):
+    """A context in which a scenario's slow policy, given by position, chooses once in each run.
+
+    Every batch of those runs follows these choices, whatever it measures.
+    """
+    spec = Comparison.specs(scenario)[position]
+    shared = spec.policy, (spec.environment,), spec.seed
+
+    @cache
+    def choices():
+        return BatchEngine(*shared, range(1, spec.runs + 1)).play(scenario.horizon)
+
+    def engine(policy, environments, seed, runs, script):
+        if (policy, environments, seed) == shared and runs[-1] <= spec.runs:
+            script = choices()[:, runs[0] - 1 : runs[-1]]
+        return BatchEngine(policy, environments, seed, runs, script)
+
+    return patch.object(batch, "BatchEngine", engine)
