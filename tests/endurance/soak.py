@@ -15,6 +15,7 @@ from tests.support.window_fixtures import (  # noqa: F401
     _nothing_leaks,
     _spare_window,
     launch,
+    new_windows,
     repainting,
 )
 
@@ -51,7 +52,7 @@ def play(user, frames):
     assert next(painted) > frames
 
 
-def test_memory_stays_flat_and_nothing_is_left(launch, repainting):  # noqa: F811
+def test_memory_stays_flat_and_nothing_is_left(launch, new_windows, repainting):  # noqa: F811
     user, chance, sizes, objects = launch(example()), Random(0), [], []
     for _ in range(STAGES):
         for _ in range(EDITS // STAGES):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.app.actions import MENUS, SUBMENUS
 from bandit_explorer.app.panels.setup.class_card import ClassCard
+from bandit_explorer.app.window import Window
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.presentation.charts.registry import CHARTS
@@ -109,7 +110,8 @@ class RandomUser(Lecturer):
         """Write some documents into a folder, and open the one that a number picks."""
         self.documents = write_files(folder)
         document = self.documents[number % len(self.documents)]
-        super().__init__(qtbot, document, None, SIZES[0])
+        super().__init__(qtbot, Window(document))
+        self.show(SIZES[0])
         super().settle()
         self.patient = False
         self.folder = folder
