@@ -52,7 +52,9 @@ class ExactSums:
         sums[..., _VALUES] = whole_units.sum(axis=-1)
         # This sums the squares over the runs. It is meant to overflow, and so to wrap modulo 2^64.
         sums[..., _WRAPPED_SQUARES] = np.einsum("...j,...j->...", whole_units, whole_units)
-        sums[..., _ROUGH_SQUARES] = np.einsum("...j,...j->...", units, units) * 2.0**-_BITS
+        rough_squares = np.square(units, out=units)
+        rough_squares *= 2.0**-_BITS
+        sums[..., _ROUGH_SQUARES] = rough_squares.astype(np.int64).sum(axis=-1)
         return sums
 
     def mean_and_error(self, sums: Ints, runs: int) -> tuple[Floats, Floats]:
