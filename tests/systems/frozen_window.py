@@ -14,6 +14,7 @@ from pathlib import Path
 
 from PIL import ImageChops, ImageColor, ImageGrab
 
+from bandit_explorer.render.theme import LIGHT
 from tests.support.slides import BAND
 from tests.systems.frozen_app import count_failures, has_the_slides, is_the_labs_gradebook
 
@@ -77,10 +78,10 @@ def differ(picture, other):
     return ImageChops.difference(picture, other).getbbox() is not None
 
 
-def band_share(picture):
-    """The share of a picture's pixels that have the colour of a slide's band."""
-    counts = {colour: count for count, colour in picture.convert("RGB").getcolors(2**24)}
-    return counts.get(ImageColor.getrgb(BAND), 0) / (picture.width * picture.height)
+def share_of(colour, picture):
+    """The share of a picture's pixels that have a colour."""
+    counts = {each: count for count, each in picture.convert("RGB").getcolors(2**24)}
+    return counts.get(ImageColor.getrgb(colour), 0) / (picture.width * picture.height)
 
 
 @contextmanager
@@ -98,6 +99,7 @@ def running(*command):
 def quitting(process):
     await_window(_MAIN_WINDOW)
     press("ctrl+q")
+    wait_for(lambda: process.poll() is not None, "the app to quit")
     said, _ = process.communicate(timeout=_PATIENCE_S)
     return "it quits", process.returncode == 0 and "Traceback" not in said, said
 
@@ -112,7 +114,7 @@ def slides_trials(app):
         press("Next")
         second = screen("slide-2")
         # The band is a tenth of a slide, and a slide fills at least three quarters of the screen.
-        shares = [band_share(first), band_share(second)]
+        shares = [share_of(BAND, first), share_of(BAND, second)]
         yield "the window presents slides", min(shares) > 0.07 and differ(first, second), shares
         press("Escape", "ctrl+p")
         await_window("^Print")
@@ -142,10 +144,11 @@ def grading_trials(app):
         await_window(_MAIN_WINDOW)
         screen("leaderboard")
         press("j", "j", "o")
+        wait_for(lambda: share_of(LIGHT.policy(1), ImageGrab.grab()), "the submission's curve")
         screen("submission")
         title = xdotool("getactivewindow", "getwindowname")  # An added policy puts a star there.
         yield "the leaderboard opens a submission", title.startswith("lab.toml*"), title
-        press("Escape", "ctrl+k")
+        press("shift+l", "ctrl+k")
         time.sleep(_SETTLING_S)
         type_and_enter("save the gradebook")
         await_window("^Save the gradebook")
