@@ -3,6 +3,7 @@
 They are apart so that only the playing counts against the submission's time.
 """
 
+import importlib
 from typing import NamedTuple
 
 from bandit_explorer.experiments.check import Departure, departure_in, matches_if_t_counts_pulls
@@ -114,6 +115,7 @@ def warm_up(environment: Environment, reference: Policy | None) -> None:
     """Load what a run loads only when it needs it, such as the functions of the arms' rewards."""
     if reference is not None:
         reference.problem(environment)
+    importlib.invalidate_caches()  # Loading a class calls this, which imports thirty modules.
     seed_generators(0)
     reward = Tape(environment, 0, 1).reader()
     for arm in range(environment.arm_count):

@@ -72,12 +72,12 @@ def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
 
 
 def _entries(folder: PathLike) -> list[Path]:
-    try:
-        entries = list(Path(folder).absolute().iterdir())
-    except NotADirectoryError:
+    if os.path.isfile(folder):  # noqa: PTH113
         is_archive = os.fspath(folder).lower().endswith(".zip")
         problem = "is an archive; unpack it first" if is_archive else "is a file, not a folder"
-        raise BanditError(problem, file=os.fspath(folder)) from None
+        raise BanditError(problem, file=os.fspath(folder))
+    try:
+        entries = list(Path(folder).absolute().iterdir())
     except OSError as error:
         raise BanditError(f"cannot be read: {error.strerror}", file=os.fspath(folder)) from None
     return [

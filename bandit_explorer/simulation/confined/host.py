@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
@@ -82,6 +82,8 @@ class Launcher:
         with folder:
             host = ConfinedHost(self._limits, folder.name, self._server)
             try:
+                if self._server is None:
+                    host.prepare([self._warm_up, _loading_of(libraries)])
                 host.wait_until_ready(waiting)
                 yield host
             finally:
@@ -99,8 +101,7 @@ class Launcher:
             self._loaded = set()
             self._server.prepare(self._warm_up, waiting)
         if not self._loaded.issuperset(libraries):
-            surroundings = _surroundings_in(tempfile.gettempdir())
-            self._server.prepare(partial(load_libraries, libraries, surroundings), waiting)
+            self._server.prepare(_loading_of(libraries), waiting)
             self._loaded.update(libraries)
 
 
@@ -119,6 +120,11 @@ class ConfinedHost(ClassHost):
     @property
     def position(self) -> Position:
         return Position(self._board[RUN], self._board[ROUND], self._board[LINE])
+
+    def prepare(self, preparations: Sequence[Callable[[], None]]) -> None:
+        """Have a spawned host load what a fork finds loaded, so that its class is not charged."""
+        with suppress(ConnectionError):  # If it has ended, `wait_until_ready` says so.
+            self._pipe.send(preparations)
 
     def wait_until_ready(self, waiting: Callable[[], None]) -> None:
         try:
@@ -189,6 +195,11 @@ class ConfinedHost(ClassHost):
     def _abandon(self) -> None:
         """End the host at once, since it would serve no other class anyway."""
         self.close()
+
+
+def _loading_of(libraries: Sequence[str]) -> Callable[[], None]:
+    """A picklable function that imports some libraries, as a host would."""
+    return partial(load_libraries, libraries, _surroundings_in(tempfile.gettempdir()))
 
 
 def _surroundings_in(folder: str) -> Surroundings:

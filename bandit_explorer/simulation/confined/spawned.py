@@ -1,6 +1,7 @@
 """A confined host's process that is spawned, and not forked. It must not load numpy early."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -28,8 +29,15 @@ def spawn(
 
 
 def _serve(memory_bytes: int, folder: str, pipe: Connection, board: Any) -> None:
-    """Load numpy with one thread, since each would count against the limits, and then serve."""
+    """Call the functions that come first down the pipe, which load the libraries; and serve."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Loading is slow, and Ctrl-C is for the parent.
     os.environ.update(ONE_THREAD)
     from bandit_explorer.simulation.confined.inside import serve_confined
 
+    try:
+        preparations = pipe.recv()
+    except (EOFError, ConnectionError):  # The parent has ended.
+        return
+    for prepare in preparations:
+        prepare()
     serve_confined(memory_bytes, folder, pipe, board)
