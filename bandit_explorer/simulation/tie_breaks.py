@@ -17,10 +17,16 @@ from bandit_explorer.model.policy_base.arm_statistics import leaders
 
 _ROWS_FOR_ONE_TIE = 200  # numpy settles so many rows in the time that Python takes for one.
 _UNIFORMS_AT_ONCE = 2**13
-_MOST_TABLED_ARMS = 12  # A table has a row for every subset of the arms.
 _POSITIONS = np.arange(256, dtype=np.uint8)
-_ONE = np.array(1, np.uint8)  # numpy would turn a Python number into an array at every use.
 _ONLY_LANE = 0  # A lane is an endless list of random numbers. A run's ties need just one.
+
+# Among few arms, a leader's code is 16 plus its position. The sum of a row's codes then tells both
+# whether it has one leader and which that is. For 11 arms it still fits a byte.
+_FEW_ARMS = 11
+_FIRST_CODE = 16
+# These are arrays, since numpy would turn a Python number into one at every use.
+_POSITION_BITS = np.array(_FIRST_CODE - 1, np.uint8)
+_TWO_CODES = np.array(2 * _FIRST_CODE, np.uint8)
 
 
 def _winning_rank(uniform: Any, tied_count: Any) -> Any:
@@ -50,9 +56,10 @@ def _subsets(arm_count: int) -> _Subsets:
 
 
 @lru_cache(maxsize=4)
-def _position_table(shape: tuple[int, int], is_by_column: bool) -> NDArray[np.uint8]:
-    """Each cell's column. numpy is quicker with this whole table than with one row to repeat."""
-    return np.full(shape, _POSITIONS[: shape[1]], order="F" if is_by_column else "C")
+def _position_table(shape: tuple[int, int], is_by_column: bool, first: int) -> NDArray[np.uint8]:
+    """Each cell's column, counted from `first`. A whole table is quicker than a row to repeat."""
+    positions = _POSITIONS[first : first + shape[1]]
+    return np.full(shape, positions, order="F" if is_by_column else "C")
 
 
 @lru_cache(maxsize=4)
@@ -61,11 +68,13 @@ def _bit_table(shape: tuple[int, int], is_by_column: bool) -> Ints:
     return np.full(shape, _bits(shape[1]), order="F" if is_by_column else "C")
 
 
-def _last_leaders(is_leader: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """Each row's last leading arm. This is much faster than argmax along short rows."""
-    table = _position_table(is_leader.shape, is_leader.flags.f_contiguous)
-    arms: NDArray[np.uint8] = np.maximum.reduce(is_leader.view(np.uint8) * table, 1)
-    return arms
+def _leaders_positions(is_leader: NDArray[np.bool_], first: int) -> NDArray[np.uint8]:
+    """Each leader's column, counted from `first`, and 0 elsewhere.
+
+    To reduce these along short rows is much faster than argmax.
+    """
+    table = _position_table(is_leader.shape, is_leader.flags.f_contiguous, first)
+    return is_leader.view(np.uint8) * table
 
 
 def _are_many(tied_rows: int, row_count: int) -> bool:
@@ -97,17 +106,12 @@ class TieBreaks:
             scores: An array of shape (rows, arms).
             rounds: One round, if the rows are the runs. For one run, the round of each row.
         """
-        row_count, arm_count = scores.shape
+        arm_count = scores.shape[1]
         if arm_count == 2:
             return self._choose_of_two(scores[:, 0], scores[:, 1], rounds)
-        is_leader = leaders(scores)
-        extra_leaders = np.count_nonzero(is_leader) - row_count
-        if extra_leaders <= 0:
-            return _last_leaders(is_leader)
-        may_have_many_ties = _are_many(min(extra_leaders, row_count), row_count)
-        if may_have_many_ties and arm_count <= _MOST_TABLED_ARMS:
-            return self._look_up(is_leader, rounds)
-        return self._search(is_leader, rounds)
+        if arm_count <= _FEW_ARMS:
+            return self._choose_of_few(leaders(scores), rounds)
+        return self._choose_of_many(leaders(scores), rounds)
 
     def _choose_of_two(
         self, first: Floats, second: Floats, rounds: int | Floats
@@ -120,6 +124,19 @@ class TieBreaks:
             return arms
         for row in rows.tolist():
             arms[row] = int(_winning_rank(self._uniform(row, rounds), 2))
+        return arms
+
+    def _choose_of_few(
+        self, is_leader: NDArray[np.bool_], rounds: int | Floats
+    ) -> NDArray[np.uint8]:
+        """Choose by summing the codes of each row's leaders."""
+        sums = np.add.reduce(_leaders_positions(is_leader, _FIRST_CODE), axis=1, dtype=np.uint8)
+        (rows,) = (sums >= _TWO_CODES).nonzero()
+        if _are_many(len(rows), len(sums)):
+            return self._look_up(is_leader, rounds)
+        arms: NDArray[np.uint8] = sums & _POSITION_BITS
+        for row in rows.tolist():
+            arms[row] = self._winner_of_row(is_leader, row, rounds)
         return arms
 
     def _look_up(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
@@ -135,21 +152,28 @@ class TieBreaks:
         arms: NDArray[np.uint8] = subsets.members[positions]
         return arms
 
-    def _search(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
+    def _choose_of_many(
+        self, is_leader: NDArray[np.bool_], rounds: int | Floats
+    ) -> NDArray[np.uint8]:
         """Choose by searching the rows, which serves any number of arms."""
+        arms: NDArray[np.uint8] = np.maximum.reduce(_leaders_positions(is_leader, 0), axis=1)
+        if np.count_nonzero(is_leader) <= len(arms):
+            return arms
         marks = is_leader.view(np.uint8)
-        arms = _last_leaders(is_leader)
         leader_counts = np.add.reduce(marks, axis=1, dtype=np.uint8)
-        (rows,) = (leader_counts > _ONE).nonzero()
+        (rows,) = (leader_counts > 1).nonzero()
         if _are_many(len(rows), len(arms)):
             ranks = _winning_rank(self._uniforms(rounds)[rows], leader_counts[rows])
             leaders_so_far = marks[rows].cumsum(axis=1, dtype=np.uint8)
             arms[rows] = (leaders_so_far > ranks.astype(np.uint8)[:, None]).argmax(axis=1)
             return arms
         for row in rows.tolist():
-            (tied,) = is_leader[row].nonzero()
-            arms[row] = tied[int(_winning_rank(self._uniform(row, rounds), len(tied)))]
+            arms[row] = self._winner_of_row(is_leader, row, rounds)
         return arms
+
+    def _winner_of_row(self, is_leader: NDArray[np.bool_], row: int, rounds: int | Floats) -> int:
+        (tied,) = is_leader[row].nonzero()
+        return int(tied[int(_winning_rank(self._uniform(row, rounds), len(tied)))])
 
     def _uniforms(self, rounds: int | Floats) -> Floats:
         """The uniform number of each of the rows of `choose`."""

@@ -38,10 +38,11 @@ def test_the_quickest_engine_that_is_sound_is_chosen(policy, arms, engine):
     assert engine_for(policy, alone(policy, arms, 40).environment) is engine
 
 
-@pytest.mark.parametrize("arm_count", [2, 12, 13, 200])
-@pytest.mark.parametrize("rows", [3, 60], ids=["few ties", "many ties"])
+@pytest.mark.parametrize("arm_count", [2, 3, 11, 12, 13, 200])
+@pytest.mark.parametrize("rows", [1, 3, 60], ids=["one tie", "few ties", "many ties"])
 def test_a_tie_is_broken_alike_by_run_by_round_and_alone(rows, arm_count):
     scores = np.random.default_rng(0).integers(3, size=(rows, arm_count)).astype(float)
+    scores[0] = 1  # All the arms tie in this row.
     numbers = np.arange(1, rows + 1)
     by_run = TieBreaks(5, numbers).choose(scores, 9)
     by_round = TieBreaks(5, 9).choose(scores, numbers.astype(float))
