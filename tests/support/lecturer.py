@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QProgressDialog,
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import CachedLayer, Painter
 from bandit_explorer.widgets.icons import load_icons
 
 LEFT = Qt.MouseButton.LeftButton
@@ -177,14 +177,24 @@ def dialogs(*handlers, on_progress=lambda dialog: None, within=None):
 
 
 def painted_texts(paint):
-    """Every piece of text drawn during the call."""
+    """Every piece of text drawn during the call, even if a cached layer already holds it."""
     found, glyphs = [], Painter.glyphs
+    seen_layers, draw_layer = set(), CachedLayer.draw
+
+    def draw_afresh_at_first(layer, *arguments, **keywords):
+        if layer not in seen_layers:
+            seen_layers.add(layer)
+            layer._key = None
+        draw_layer(layer, *arguments, **keywords)
 
     def record(painter, baseline, text, font, colour):
         found.append(text.replace("\N{NO-BREAK SPACE}", " "))
         glyphs(painter, baseline, text, font, colour)
 
-    with patch.object(Painter, "glyphs", record):
+    with (
+        patch.object(Painter, "glyphs", record),
+        patch.object(CachedLayer, "draw", draw_afresh_at_first),
+    ):
         paint()
     return found
 
