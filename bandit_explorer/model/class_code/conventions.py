@@ -46,7 +46,8 @@ LEARNING = _named(r"(update|learn|observe|feed|tell|record|receive|collect|\w*re
 SETTING_UP = _named("init|initiali[sz]e|set_?up|start_?game")
 PERHAPS_SETTING_UP = _named(r"(init|set_?up|start|reset|restart|clear|begin)\w*")
 # It pulls the class's bandit, for one round or for a whole run.
-PLAYING = _named(CHOOSING.pattern, r"(run|play|simulate|solve|train|fit|learn|execute)\w*")
+RUNNING = _named(r"(run|play|simulate|solve|train|fit|learn|execute)\w*")
+PLAYING = _named(CHOOSING.pattern, RUNNING.pattern)
 
 # Parameters, by their whole names.
 
@@ -58,6 +59,9 @@ BANDIT = _named(r"(\w*_)?(env|environment|bandit|mab|testbed|problem|(slot_?)?ma
 ARM_LIST = _named(rf"(\w*_)?({_ARM})(s|_?(list|ids|names|indices))")
 # It tells the method that chooses which arms are on offer.
 ON_OFFER = _named(rf"((available|possible|valid|legal|candidate|all)_?)?({_ARM})(s|_?(list|ids))")
+POOL = _named(r"(\w+_)?(pool|candidates|articles)|(pool|candidate)_\w+s")
+# It hands a class a table from which to read its rewards.
+TABLE = _named(r"(\w+_)?(data|dataset|df|dataframe|table|matrix)")
 # It counts or numbers whole runs.
 RUNS = _named(r"(\w+_|n)?(runs|experiments|simulations|repeats|reps)", r"run_\w+")
 # It hands a policy to a class that is only a loop.
@@ -99,7 +103,9 @@ REWARD_WORD = _named(
     "value|score|feedback|obs|observation",
 )
 LOSS_WORD = _named("l|loss")
-ARM_WORD = _named("a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which", f"({_ARM})s?")
+ARM_WORD = _named("a|i|j|k|id|idx|ind|index|act|chosen|selected|picked|pulled|which", f"({_ARM})s?")
+# By its whole name, this field of a record or this argument of a pull is the arm.
+THE_ARM = _named(rf"(\w+_)?({_ARM}|a|i|j|k|id|idx|index|label|name)")
 ABOUT_AN_ARM_WORD = _named("mean|count|prob|probability|round|step|time|features?")
 COUNTING_WORD = _named("n|num|nb|max|min")
 NOT_GIVEN_WORD = _named("context|features?|states?|cost|env|done|info|alpha|epsilon|eta|lr")
@@ -123,6 +129,8 @@ ITS_NUMBER = _named("id|idx|index|name|label")
 ITS_ARM_COUNT = _named("k|n|a|size", ARM_COUNT.pattern)
 ITS_HORIZON = _named(PLAIN_HORIZON.pattern, "(n|nb|num)(round|step|timestep|trial|iteration)s")
 MEANS = _named(f"({_MEAN})s?")
+MEAN_OF_ONE = _named(f"({_MEAN})(of|for)({_ARM})?")
+REGRET_OF_ONE = _named(f"(regret|gap)((of|for)({_ARM})?)?")
 BEST_MEAN = _named(f"({_BEST})({_MEAN}|reward)", "mustar")
 BEST_ARM = _named(f"({_BEST})({_ARM})?(index|idx)?")
 

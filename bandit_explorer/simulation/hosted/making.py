@@ -6,7 +6,7 @@ from inspect import Parameter
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.model.class_code.arguments import ARMS, HORIZON, with_sizes
+from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
 from bandit_explorer.model.class_code.method_question import how_to_name
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.reading.abilities import Abilities
@@ -24,6 +24,7 @@ from bandit_explorer.simulation.hosted.reading.starting_calls import (
     StartingCalls,
 )
 from bandit_explorer.simulation.hosted.reading.steps import code_of
+from bandit_explorer.simulation.hosted.schedules import arguments_for
 
 
 class Maker:
@@ -74,7 +75,7 @@ class Maker:
         constructor, setup = self.calls.constructor, self.calls.setup
         for_constructor = self._values(constructor, sizes)
         for_setup = self._values(setup, sizes)
-        for name, value in self._given(sizes).items():
+        for name, value in arguments_for(self.abilities, sizes).items():
             if name not in self.parameter_names:  # It is for the constructor's `**kwargs`.
                 for_constructor[name] = value
         listed = ", ".join(f"{name}={quoted(value)}" for name, value in for_constructor.items())
@@ -100,13 +101,9 @@ class Maker:
             return ""
         return f"If {name}() must be called first, {how_to_name('setup', name)}"
 
-    def _given(self, sizes: Sizes) -> dict[str, Any]:
-        """The user's arguments, with the sizes in place of "K" and "T"."""
-        return with_sizes(self._policy.arguments, sizes[Meaning.ARMS], sizes[Meaning.HORIZON])
-
     def _values(self, call: Call, sizes: Sizes) -> dict[str, Any]:
         """The values for a call. One that the user has given comes before one from the run."""
-        given = self._given(sizes)
+        given = arguments_for(self.abilities, sizes)
         values = {}
         missing = []
         for each in call.parameters:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.model.class_code.arguments import ROUND_SHIFTS, with_sizes
+from bandit_explorer.model.class_code.arguments import ROUND_SHIFTS
 from bandit_explorer.simulation.hosted.reading.abilities import Abilities
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Meanings, Sizes
 from bandit_explorer.simulation.hosted.reading.round_calls import PULL, RoundCall
@@ -14,6 +14,7 @@ from bandit_explorer.simulation.hosted.reading.signatures import (
     call_by_name,
     named_parameters,
 )
+from bandit_explorer.simulation.hosted.schedules import arguments_for
 
 
 class Methods:
@@ -39,9 +40,7 @@ class Methods:
         self._title = abilities.policy.own_title
         self._handing = abilities.handing
         self._sizes = sizes
-        self._given = with_sizes(
-            abilities.policy.arguments, sizes[Meaning.ARMS], sizes[Meaning.HORIZON]
-        )
+        self._given = arguments_for(abilities, sizes)
         self._round = round
         self._context = context
         self._first_round = first_round
@@ -77,6 +76,8 @@ class Methods:
         def tell(arm: int | None, reward: float | None) -> Any:
             loss = None if reward is None else 1 - reward
             pull = {Meaning.ARM: arm, Meaning.REWARD: reward, Meaning.LOSS: loss}
+            if call.record:
+                pull[Meaning.RECORD] = call.record.of(pull)
             return call_by_name(method, parameters, self._values(call.meanings, pull))
 
         return tell
@@ -116,6 +117,8 @@ class Methods:
             known[Meaning.CONTEXT] = self._context(self._round())
         if Meaning.ARM_NUMBERS in meanings.values():  # The class may shuffle its list.
             known[Meaning.ARM_NUMBERS] = list(range(self._sizes[Meaning.ARMS]))
+        if Meaning.ARM_LIST in meanings.values():
+            known[Meaning.ARM_LIST] = list(self._sizes[Meaning.ARM_LIST])
         return {
             name: self._argument(name) if meaning is Meaning.GIVEN else known[meaning]
             for name, meaning in meanings.items()

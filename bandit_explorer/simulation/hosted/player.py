@@ -20,6 +20,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries, remarks
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
+from bandit_explorer.simulation.hosted.labels import Labels, UnfitLabel
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.methods import Methods
@@ -30,6 +31,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, S
 from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
 from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, Misuse, StandIn
+from bandit_explorer.simulation.hosted.table import HOW_IT_IS_READ, Table
 from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 
@@ -57,7 +59,8 @@ def choices_and_remarks_of(
             recognised = remarks.recognised(player.maker, policy)
         choices = player.play_all(report)
     _refuse_use_of_the_means(player, choices, report)
-    return choices, recognised + remarks.on_decoys(player.truths_read)
+    sentences = [recognised, *player.findings, remarks.on_decoys(player.truths_read)]
+    return choices, " ".join(filter(None, sentences))
 
 
 def _refuse_use_of_the_means(player: "Player", choices: Choices, report: Report) -> None:
@@ -149,7 +152,7 @@ class Player:
     object: Any
     choose: Choose
     methods: Methods
-    _update: Callable[[int, float], Any]
+    _update: Callable[[Any, float], Any]
 
     def __init__(
         self, policy: PythonPolicy, tape_key: TapeKey, board: Board, decoy: Decoy = Decoy.FIRST
@@ -159,6 +162,8 @@ class Player:
         self._decoy = decoy
         self._stand_in: StandIn | None = None
         self._own_loop: OwnLoop | None = None
+        self._labels: Labels | None = None
+        self._wants_its_arms_back = False
         self._policy = policy
         self._tape = Tape(*tape_key)
         self._board = board
@@ -171,6 +176,12 @@ class Player:
     def truths_read(self) -> list[str]:
         """The names under which the class has asked its bandit for the true means."""
         return self._stand_in.truths_read if self._stand_in else []
+
+    @property
+    def findings(self) -> list[str]:
+        """Sentences on what was recognised only as the class played. Some may be empty."""
+        finders = self._labels, self._stand_in
+        return [each.remark for each in finders if each]
 
     @property
     def round(self) -> int:
@@ -204,7 +215,11 @@ class Player:
             sizes = {**sizes, Meaning.GENERATOR: np.random.default_rng()}
         if self.maker.gets(Meaning.BANDIT, Meaning.ARM_LIST):
             sizes = {**sizes, **self._make_stand_in().offered}
+        if self.maker.gets(Meaning.TABLE):
+            stand_in = self._stand_in or self._make_stand_in()
+            sizes = {**sizes, Meaning.TABLE: Table(stand_in, tape.environment.horizon)}
         self.object = self.maker.make(sizes)
+        self._labels = Labels(self.object, policy.arguments, self.arm_count)
         choose = getattr(self.object, roles.choose)
         if roles.pulls_itself:
             shift = first_round_of(choose) - 1
@@ -217,11 +232,12 @@ class Player:
             _context_reader(tape),
             first_round_of(choose),
         )
+        update = getattr(self.object, roles.update)
+        self._wants_its_arms_back = self.maker.abilities.handing.reads_an_id_in(update)
         if roles.choose == roles.update:
             self.choose, self._update = self.methods.in_one_step(roles.choose, choose)
         else:
             self.choose = self.methods.without_arguments(roles.choose, choose)
-            update = getattr(self.object, roles.update)
             self._update = self.methods.with_arm_and_reward(roles.update, update)
 
     def _make_stand_in(self) -> StandIn:
@@ -255,15 +271,24 @@ class Player:
             with self.explaining():
                 for round in range(start, min(start + ROUNDS_AT_ONCE, rounds + 1)):
                     board[ROUND] = round
-                    arm = choose()
+                    arm = told = choose()
                     if type(arm) is not int or not 0 <= arm < count:
-                        arm = self._as_arm(arm)
+                        arm = self._as_arm(told)
+                        told = told if self._goes_back(told) else arm
                     pulls[arm] += 1
                     reward = pull(arm, pulls[arm], round)
-                    update(arm, WHOLE_REWARDS.get(reward, reward))
+                    update(told, WHOLE_REWARDS.get(reward, reward))
                     choices.append(arm)
             report(len(choices))
         return np.frombuffer(choices, np.uint8)
+
+    def _goes_back(self, given: Any) -> bool:
+        """Whether the method that learns is told this very answer, and not the arm's number."""
+        if isinstance(given, np.ndarray):
+            given = given.item()
+        if isinstance(given, Arm):
+            return self._wants_its_arms_back
+        return not isinstance(given, int | np.integer)
 
     def _as_arm(self, given: Any) -> int:
         """The arm for an answer that is not a plain `int` in range, or else a `BadAnswer`."""
@@ -272,12 +297,17 @@ class Player:
         is_whole = isinstance(given, int | np.integer | Arm) and not isinstance(given, bool)
         if is_whole and 0 <= operator.index(given) < self.arm_count:
             return operator.index(given)
+        problem = f"but an arm is a whole number from 0 to {self.arm_count - 1}"
+        try:
+            if self._labels and (arm := self._labels.arm_of(given)) is not None:
+                return arm
+        except UnfitLabel as unfit:
+            problem = str(unfit)
         name = self.maker.roles.choose
         shown = quoted(given.item() if isinstance(given, np.generic) else given)
-        wanted = f"an arm is a whole number from 0 to {self.arm_count - 1}"
         if self._own_loop:
-            raise Misuse(f"It pulled {shown}, but {wanted}")
-        raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, but {wanted}")
+            raise Misuse(f"It pulled {shown}, {problem}")
+        raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, {problem}")
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -287,7 +317,8 @@ class Player:
         except BaseException as error:
             hint = self._hint()
             if self._stand_in and isinstance(error, AttributeError | TypeError):
-                hint = f"{hint}. {WHAT_IT_HAS}" if hint else WHAT_IT_HAS
+                limits = HOW_IT_IS_READ if self.maker.gets(Meaning.TABLE) else WHAT_IT_HAS
+                hint = f"{hint}. {limits}" if hint else limits
             raise _explained(error, self._policy, self._tape.run, self.round, hint) from None
 
     def _hint(self) -> str:

@@ -26,6 +26,7 @@ def recognised(maker: Maker, policy: PythonPolicy) -> str:
     sentences = [
         _on_methods(maker.roles, policy),
         *_on_parameters(maker),
+        *_on_schedules(maker, policy),
         *_on_the_neglected(maker.roles),
         *_on_the_file(policy),
     ]
@@ -43,7 +44,7 @@ def on_decoys(names: list[str]) -> str:
     if not names:
         return ""
     return (
-        f" It gets made-up numbers for its bandit's {_listed(names)}. Other numbers change none "
+        f"It gets made-up numbers for its bandit's {_listed(names)}. Other numbers change none "
         "of its choices, but any regret that it works out for itself is wrong."
     )
 
@@ -53,8 +54,8 @@ def on_the_calls(roles: Roles, policy: PythonPolicy) -> str:
     if roles.choose == roles.update or not _on_methods(roles, policy):
         return ""
     return (
-        f"The app calls {roles.choose}() for an arm's number, and tells {roles.update}() that "
-        "number and the reward. Change them to fit"
+        f"The app calls {roles.choose}() for an arm, and tells {roles.update}() that "
+        "arm and the reward. Change them to fit"
     )
 
 
@@ -66,7 +67,7 @@ def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
             "If it is a library, install it or take out what uses it"
         )
     if isinstance(error, TypeError) and "not callable" in str(error) and policy.arguments:
-        return "An argument cannot be a function. If it needs one, give that parameter a default"
+        return "If it needs a function that is no formula in t, give that parameter a default"
     for sign, remedy in _PYTHON_2.items():
         if isinstance(error, AttributeError) and sign in str(error):
             return f"That is Python 2. Write {remedy}"
@@ -102,7 +103,21 @@ def _on_parameters(maker: Maker) -> list[str]:
         sentences.append(f"The parameter {name} gets {_words(meaning, first_round)}")
     for method, call in maker.round_calls.items():
         for name, meaning in call.guesses.items():
-            sentences.append(f"In {method}(), {name} gets {_words(meaning, first_round)}")
+            words = _words(meaning, first_round)
+            if call.record and meaning is Meaning.RECORD:
+                words = call.record.shown
+            sentences.append(f"In {method}(), {name} gets {words}")
+    return sentences
+
+
+def _on_schedules(maker: Maker, policy: PythonPolicy) -> list[str]:
+    sentences = []
+    for name in maker.abilities.schedules:
+        value = policy.arguments[name]
+        gives = f"{value}, where t is what it passes"
+        if not isinstance(value, str):
+            gives = f"{value} each time"
+        sentences.append(f"It calls {name}, which gives {gives}")
     return sentences
 
 

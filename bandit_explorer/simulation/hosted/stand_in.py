@@ -5,17 +5,19 @@ a decoy. Its run is then played again with another decoy, and counts only if no 
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.class_code import conventions
 from bandit_explorer.simulation.hosted.reading.abilities import Abilities
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.reading.pull_arguments import place_of_the_arm
 from bandit_explorer.simulation.hosted.reading.signatures import asserted_type
 
 WHAT_IT_HAS = (
@@ -67,16 +69,26 @@ class StandIn:
         self.truths_read: list[str] = []  # The class has been given a decoy for these names.
         self.pull: Callable[[Any], float] = self._refuse_a_pull  # A class's own loop replaces it.
         self.pulls = 0
+        self._places_of_the_arm: dict[str, int] = {}  # These methods get several arguments.
         self._horizon = horizon
         self.expected_type = asserted_type(abilities.cls)
         self._handing = abilities.handing
         self._pullers: dict[str, Callable[..., Any]] = {}  # They are kept by name.
+        self._argument_names = cache(self._handing.arguments_of)
         self._means = np.linspace(*decoy.value, arm_count)
         self.arms = _List(Arm(self, arm) for arm in range(arm_count))
 
     @property
     def offered(self) -> dict[Meaning, Any]:
         return {Meaning.BANDIT: _Bandit(self), Meaning.ARM_LIST: list(self.arms)}
+
+    @property
+    def remark(self) -> str:
+        """Sentences on which of several arguments has been taken for the arm; empty if none has."""
+        return " ".join(
+            f"Argument {place + 1} of {method}() is taken for the arm."
+            for method, place in self._places_of_the_arm.items()
+        )
 
     def of_the_bandit(self, name: str) -> Any:
         """The bandit's attribute of this name."""
@@ -98,6 +110,11 @@ class StandIn:
         if conventions.MEANS.fullmatch(word):
             means = self._noted(name, self._means.copy())
             return (lambda: means) if name.startswith("get") else means
+        if conventions.MEAN_OF_ONE.fullmatch(word):
+            return self._noted(name, partial(self._of_one_arm, name, self._means))
+        if conventions.REGRET_OF_ONE.fullmatch(word) and self._argument_names(name):
+            gaps = self._means.max() - self._means
+            return self._noted(name, partial(self._of_one_arm, name, gaps))
         if conventions.BEST_MEAN.fullmatch(word):
             return self._noted(name, _Number(self._means.max()))
         if conventions.BEST_ARM.fullmatch(word):
@@ -107,7 +124,7 @@ class StandIn:
     def of_an_arm(self, arm: int, name: str) -> Any:
         """One arm's attribute of this name."""
         if conventions.is_a_pull(name):
-            return partial(self._puller(name), arm)
+            return partial(self._puller(name), self.arms[arm])
         if conventions.ITS_NUMBER.fullmatch(conventions.asked_for(name)):
             return _Count(arm)
         if conventions.MEANS.fullmatch(conventions.asked_for(name)):
@@ -119,11 +136,30 @@ class StandIn:
             self.truths_read.append(name)
         return decoy
 
-    def _pull_one(self, *arguments: Any, **keywords: Any) -> float:
-        given = [*arguments, *keywords.values()]
-        if len(given) != 1:
-            raise Misuse("Its bandit is pulled with the arm alone. Write reward = bandit.pull(arm)")
-        return self.pull(given[0])
+    def _of_one_arm(self, name: str, decoys: Floats, /, *arguments: Any, **keywords: Any) -> float:
+        return float(decoys[self._arm_among(name, arguments, keywords)])
+
+    def _pull_one(self, name: str, /, *arguments: Any, **keywords: Any) -> float:
+        return self.pull(self._arm_among(name, arguments, keywords))
+
+    def _arm_among(self, method: str, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        """The arm among what the class passes to a method of its bandit, as in `pull(arm, t)`."""
+        values = [*arguments, *keywords.values()]
+        if len(values) == 1:
+            return values[0]
+        sites = self._argument_names(method)
+        if values and isinstance(values[0], Arm):
+            # In `arms[i].pull(t)`, the arm is not among the arguments as they are written.
+            sites = [("arm", *names) if len(names) < len(values) else names for names in sites]
+        place = place_of_the_arm(sites, values, list(keywords))
+        if place is None:
+            raise Misuse(
+                f"{method}() takes the arm, and perhaps the round. "
+                "Write reward = bandit.pull(arm), or bandit.pull(arm, t), with those names"
+            )
+        if not isinstance(values[place], Arm):
+            self._places_of_the_arm[method] = place
+        return values[place]
 
     def _puller(self, name: str) -> Callable[..., Any]:
         """The method of this name that pulls an arm. It gives as many values as the class takes."""
@@ -131,16 +167,21 @@ class StandIn:
             parts = self._handing.unpacked_as(name)
             if name == "step":
                 parts = _GYM_PARTS.get(len(parts), parts)
+            puller: Callable[..., Any] = partial(self._pull_one, name)
             if parts:
-                self._pullers[name] = partial(self._pull_in_parts, parts, _reward_in(parts, name))
-            else:
-                self._pullers[name] = self._pull_one
+                puller = partial(self._pull_in_parts, puller, parts, _reward_in(parts, name))
+            self._pullers[name] = puller
         return self._pullers[name]
 
     def _pull_in_parts(
-        self, parts: list[str], place_of_reward: int, *arguments: Any, **keywords: Any
+        self,
+        pull: Callable[..., float],
+        parts: list[str],
+        place_of_reward: int,
+        *arguments: Any,
+        **keywords: Any,
     ) -> tuple[Any, ...]:
-        reward = self._pull_one(*arguments, **keywords)
+        reward = pull(*arguments, **keywords)
         return tuple(
             reward if place == place_of_reward else self._beside_the_reward(name)
             for place, name in enumerate(parts)

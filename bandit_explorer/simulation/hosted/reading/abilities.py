@@ -1,5 +1,6 @@
 """What each method of a loaded class could do in a run, to judge by its name and its code."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from inspect import Parameter
 
@@ -117,6 +118,25 @@ class Abilities:
         learners = {*self.learners, *updating}
         learns = not learners or not learners.isdisjoint(self.code.reached_from(name))
         return learns and bool(handed) and self.handing.pulls(name, handed)
+
+    def reads_a_table(self, name: str) -> bool:
+        """Whether a method could take its rewards from a table, in a class that is told none."""
+        if self.learners or self.has("update") or self.plays_alone(name):
+            return False
+        return bool(self.table_among([*self.constructor, *self.parameters(name)]))
+
+    def table_among(self, parameters: Sequence[Parameter]) -> dict[str, Meaning]:
+        """The parameters that must be given a table of rewards."""
+        names = [each.name for each in parameters if is_required(each)]
+        free = [name for name in names if name not in self.policy.arguments]
+        return dict.fromkeys(filter(conventions.TABLE.fullmatch, free), Meaning.TABLE)
+
+    @cached_property
+    def schedules(self) -> list[str]:
+        """The names of the numbers and texts among the user's arguments that the class calls."""
+        arguments = self.policy.arguments
+        plain = [name for name in arguments if type(arguments[name]) in (int, float, str)]
+        return list(filter(self.handing.calls, plain))
 
     def plays_many_runs(self, name: str) -> bool:
         return any(conventions.RUNS.fullmatch(each.name) for each in self.parameters(name))

@@ -5,6 +5,7 @@ from inspect import Parameter
 
 from bandit_explorer.model.class_code import conventions
 from bandit_explorer.simulation.hosted.reading.bytecode import ClassCode
+from bandit_explorer.simulation.hosted.reading.call_sites import call_sites
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Meanings
 from bandit_explorer.simulation.hosted.reading.steps import code_of, with_inner_codes
 from bandit_explorer.simulation.hosted.reading.variables import (
@@ -69,6 +70,36 @@ class Handing:
         unpacked = (call for code in codes for call in unpacked_calls(code))
         return next((names for method, names in unpacked if method == pull), [])
 
+    def arguments_of(self, method: str) -> list[tuple[str, ...]]:
+        """For each call of a `method` of the bandit, the names of the arguments."""
+        codes = self._code.codes(self._code.all_methods)
+        sites = (site for code in codes for site in call_sites(code))
+        return [site.arguments for site in sites if site.name == method]
+
+    def calls(self, parameter: str) -> bool:
+        """Whether the class calls a parameter, with no test of whether that is a function."""
+        holders = names_for(parameter, self._uses)
+        uses = [use for use in self._uses if use.name in holders]
+        if any(use.given_to in ("callable", "isinstance") for use in uses):
+            return False
+        kept_as = {use.kept_as for use in uses if use.name == parameter and not use.owner}
+        for method in self._code.all_methods:
+            for code in self._code.codes([method]):
+                for site in call_sites(code):
+                    if site.owner == "self" and site.name in kept_as:
+                        return True
+                    is_local = site.name == parameter and not site.owner
+                    if is_local and not self._code.assigns(method, parameter):
+                        return True
+        return False
+
+    def reads_an_id_in(self, method: object) -> bool:
+        """Whether a method, or one that it calls, reads an attribute such as `id` of a variable."""
+        code = code_of(method)
+        uses = self._uses_in(*self._code.reached_from(code.co_name)) if code else []
+        read = {use.attribute for use in uses if use.name not in ("", "self") and not use.owner}
+        return any(map(conventions.ITS_NUMBER.fullmatch, read - {"index"}))  # A list has `index`.
+
     def is_the_bandit(self, name: str) -> bool:
         """Whether a parameter is for the bandit, by its name or because the class pulls it."""
         holders = names_for(name, self._uses)
@@ -83,9 +114,10 @@ class Handing:
     def is_on_offer(self, parameter: str, method: object) -> bool:
         """Whether a parameter of the method that chooses is for a list of the arms to pick from."""
         code = code_of(method)
-        if not (code and conventions.ON_OFFER.fullmatch(parameter)):
+        is_named = conventions.ON_OFFER.fullmatch(parameter)
+        if not (code and (is_named or conventions.POOL.fullmatch(parameter))):
             return False
-        if not conventions.ARM_COUNT.fullmatch(conventions.squeezed(parameter)):
+        if is_named and not conventions.ARM_COUNT.fullmatch(conventions.squeezed(parameter)):
             return True
         uses = [use for use in uses_in(with_inner_codes(code)) if not use.owner]
         return is_a_list({parameter}, uses)

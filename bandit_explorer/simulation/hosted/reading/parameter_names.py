@@ -25,6 +25,8 @@ class Meaning(Enum):
     BANDIT = "a stand-in bandit, which pays this run's rewards"
     ARM_LIST = "a list of stand-in arms, which pay this run's rewards"
     ARM_NUMBERS = "a list of the arms' numbers"
+    TABLE = "a table of this run's rewards, in which each cell that it reads is a pull"
+    RECORD = "the pull as one record"
     GENERATOR = "a numpy generator, seeded from the run"
     GIVEN = "the user's argument"
     NOTHING = "None, since the method never reads it"

@@ -84,9 +84,11 @@ class _Casting:
         if self._is_named("update") or (self._has_both_methods and not needs_a_bandit):
             return ""
         playing = list(filter(able.plays_alone, self._methods))
+        reading = list(filter(able.reads_a_table, self._methods))
         if self._is_named("choose"):
-            return self._policy.choose if self._policy.choose in playing else ""
+            return self._policy.choose if self._policy.choose in playing + reading else ""
         likely = list(filter(conventions.PLAYING.fullmatch, playing)) or playing
+        likely = likely or list(filter(conventions.RUNNING.fullmatch, reading))
         # Of `run(T)` and an `experiment(runs, T)` that calls it, the first is wanted.
         likely = [name for name in likely if not able.plays_many_runs(name)] or likely
         return self._only("choose", likely) if likely else ""

@@ -20,6 +20,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     says_nothing,
     sizes_among,
 )
+from bandit_explorer.simulation.hosted.reading.records import Record, record_in
 from bandit_explorer.simulation.hosted.reading.signatures import named_parameters
 from bandit_explorer.simulation.hosted.reading.steps import code_of
 
@@ -51,11 +52,13 @@ class RoundCall:
         """
         self._method = method
         self._parameters = parameters
+        self.record: Record | None = None  # A parameter takes the pull in this form.
         self.meanings: Meanings = linear_among(parameters, {Meaning.FEATURES} & {*offered})
         for name in self.open_to_the_user:
             if name in handing.given:
                 self.meanings[name] = Meaning.GIVEN
         if learns:
+            self._find_the_record()
             self._find_the_named_pull()
         else:
             self._find_the_arms(handing)
@@ -65,7 +68,7 @@ class RoundCall:
             self._find_the_context(learns)
         if learns:
             self._find_the_unnamed_pull()
-        if self.reward and names_a_loss(self.reward):
+        if self.reward and names_a_loss(self.reward) and not self.record:
             self.meanings[self.reward.name] = Meaning.LOSS
         unread = [each.name for each in self.unfilled if ignores(method, each.name)]
         self.meanings |= dict.fromkeys(unread, Meaning.NOTHING)
@@ -85,7 +88,7 @@ class RoundCall:
     def reward(self) -> Parameter | None:
         """The parameter that gets the reward or the loss, if any does."""
         for each in self._parameters:
-            if self.meanings.get(each.name) in (Meaning.REWARD, Meaning.LOSS):
+            if self.meanings.get(each.name) in (Meaning.REWARD, Meaning.LOSS, Meaning.RECORD):
                 return each
         return None
 
@@ -103,16 +106,28 @@ class RoundCall:
     def _left(self) -> list[Parameter]:
         return [each for each in self._parameters if each.name not in self.meanings]
 
+    @property
+    def _parts_found(self) -> list[Meaning]:
+        """The meanings that a parameter, or a field of the record, already has."""
+        return [*self.meanings.values(), *(self.record.fields.values() if self.record else ())]
+
+    def _find_the_record(self) -> None:
+        for each in self.unfilled:
+            if record := record_in(self._method, each.name):
+                self.record = record
+                self.meanings[each.name] = Meaning.RECORD
+                return
+
     def _find_the_named_pull(self) -> None:
         """Of two parameters that are named for the arm or for the reward, the likelier wins."""
         for each in sorted(self._left, key=lambda each: (not is_required(each), doubt(each))):
             meaning = part_of_a_pull(each)
-            if meaning and meaning not in self.meanings.values():
+            if meaning and meaning not in self._parts_found:
                 self.meanings[each.name] = meaning
 
     def _find_the_unnamed_pull(self) -> None:
         """Names that say nothing take what is left, in the order of `update(arm, reward)`."""
-        wanted = [meaning for meaning in PULL if meaning not in self.meanings.values()]
+        wanted = [meaning for meaning in PULL if meaning not in self._parts_found]
         unnamed = [each.name for each in self.unfilled if says_nothing(each)]
         if len(unnamed) == len(wanted):
             self.meanings |= dict(zip(unnamed, wanted, strict=True))
@@ -123,7 +138,8 @@ class RoundCall:
         """A method that chooses may be shown the bandit, or a list of the arms on offer."""
         for each in self.unfilled:
             if handing.is_on_offer(each.name, self._method):
-                self.meanings[each.name] = Meaning.ARM_NUMBERS
+                has_ids = handing.reads_an_id_in(self._method)
+                self.meanings[each.name] = Meaning.ARM_LIST if has_ids else Meaning.ARM_NUMBERS
             elif handing.is_the_bandit(each.name):
                 self.meanings[each.name] = Meaning.BANDIT
 

@@ -30,6 +30,7 @@ TELLING_THE_ARMS = (
     Meaning.ARM_LIST,
     Meaning.ARM_NUMBERS,
     Meaning.FEATURES,
+    Meaning.TABLE,
 )
 
 
@@ -75,6 +76,8 @@ class StartingCalls:
         # A parameter with a default gets a stand-in only to be pulled.
         wanting = [each for each in parameters if is_required(each) or self._roles.pulls_itself]
         handed = self._able.handing.among(wanting, method) | generators_among(parameters)
+        if self._roles.pulls_itself and self._able.reads_a_table(self._roles.choose):
+            handed |= self._able.table_among(parameters)
         for name in handed:
             if name not in self._given:
                 self._guess(call, name, handed[name])
