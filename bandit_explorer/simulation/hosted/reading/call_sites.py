@@ -1,15 +1,13 @@
 """The calls that a function makes, as far as its compiled code shows them."""
 
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
 from types import CodeType
 from typing import NamedTuple
 
 from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, Step, steps_of
 
 _LOADING_A_NAME = ("LOAD_FAST", "LOAD_ATTR")
-_CALLING = ("CALL", "PRECALL", "KW_NAMES")
+_CALLING = ("CALL", "CALL_KW", "PRECALL")  # In Python 3.11, a PRECALL comes before each CALL.
 
 
 class CallSite(NamedTuple):
@@ -23,41 +21,30 @@ class CallSite(NamedTuple):
 @lru_cache(maxsize=KEPT_FUNCTIONS)
 def call_sites(code: CodeType) -> tuple[CallSite, ...]:
     """The calls in a function's own code, less those of globals."""
-    steps = [step for step in steps_of(code) if step.operation != "PUSH_NULL"]
-    steps = [step for step in steps if step.start and None not in step.start]
+    steps = steps_of(code)
     sites = []
-    for position, callee in enumerate(steps):
-        if callee.operation not in _LOADING_A_NAME:
+    for position, step in enumerate(steps):
+        if step.operation not in _CALLING or steps[position - 1].operation == "PRECALL":
             continue
-        # A call starts where its callee does, and its arguments start later.
-        within = _starting_after(callee, steps[position + 1 :])
-        if _leads_with_a_call_of(callee, steps[position + 1 + len(within) :]):
-            names = reversed(list(_names_from_the_last(within)))
-            owner = str(steps[position - 1].value) if callee.operation == "LOAD_ATTR" else ""
-            sites.append(CallSite(callee.value, owner, tuple(names)))
+        before = list(steps[:position])
+        if step.operation == "CALL_KW":
+            before.pop()  # It loads the keywords.
+        names = [_take_an_argument(before) for _ in range(step.value)]
+        before = [each for each in before if each.operation != "PUSH_NULL"]
+        if before and before[-1].operation in _LOADING_A_NAME:
+            callee = before[-1]
+            owner = str(before[-2].value) if callee.operation == "LOAD_ATTR" else ""
+            sites.append(CallSite(callee.value, owner, tuple(reversed(names))))
     return tuple(sites)
 
 
-def _starting_after(first: Step, steps: Sequence[Step]) -> list[Step]:
-    """The leading steps whose expressions start later in the text than that of `first`."""
-    return list(takewhile(lambda step: step.start > first.start, steps))
-
-
-def _leads_with_a_call_of(callee: Step, steps: Sequence[Step]) -> bool:
-    for step in steps:
-        if step.operation != "LOAD_CONST":  # The names of any keywords come as a constant.
-            return step.start == callee.start and step.operation.startswith(_CALLING)
-    return False
-
-
-def _names_from_the_last(steps: Sequence[Step]) -> Iterator[str]:
-    """The names of the arguments that these steps work out, from the last to the first."""
-    left = list(steps)
-    while left:
-        start = left[-1].start  # An argument's last step starts where the whole argument does.
-        name = ""
-        while left and left[-1].start >= start:
-            step = left.pop()
-            if not name and step.operation in _LOADING_A_NAME:
-                name = step.value
-        yield name
+def _take_an_argument(steps: list[Step]) -> str:
+    """Remove the last steps, which leave one value on the stack, and give the last name in them."""
+    name = ""
+    growth = 0
+    while steps and growth < 1:
+        step = steps.pop()
+        growth += step.growth
+        if not name and step.operation in _LOADING_A_NAME:
+            name = step.value
+    return name

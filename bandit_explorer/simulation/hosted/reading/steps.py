@@ -12,6 +12,7 @@ KEPT_FUNCTIONS = 1024  # Each run loads its class anew, but from the same compil
 
 _ON_A_LOCAL = re.compile(r"LOAD_FAST|STORE_FAST")
 _SYNONYMS = {"LOAD_METHOD": "LOAD_ATTR", "LOAD_DEREF": "LOAD_FAST", "STORE_DEREF": "STORE_FAST"}
+_GROWTH = {"LOAD_FAST": 1, "STORE_FAST": -1}  # These may be half of an instruction.
 
 
 class Step(NamedTuple):
@@ -21,6 +22,7 @@ class Step(NamedTuple):
     value: Any
     start: tuple[int | None, ...]  # Its expression starts at this line and column.
     is_jump_target: bool
+    growth: int  # It adds so many values to the stack.
 
     @property
     def loads_none(self) -> bool:
@@ -33,7 +35,8 @@ def steps_of(code: CodeType) -> tuple[Step, ...]:
     for each in dis.get_instructions(code):
         start = (each.positions.lineno, each.positions.col_offset) if each.positions else ()
         for operation, value in _parts(each):
-            steps.append(Step(operation, value, start, each.is_jump_target))
+            growth = _GROWTH.get(operation) or dis.stack_effect(each.opcode, each.arg)
+            steps.append(Step(operation, value, start, each.is_jump_target, growth))
     return tuple(steps)
 
 
