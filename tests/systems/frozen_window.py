@@ -41,8 +41,10 @@ def await_window(title):
     """Wait until a window whose title matches this pattern has the keys."""
 
     def has_keys():
-        active = xdotool("getactivewindow").strip()
-        return active in xdotool("search", "--onlyvisible", "--name", title).split()
+        found = xdotool("search", "--onlyvisible", "--name", title).split()
+        if found and not xdotool("getactivewindow", "getwindowname"):
+            xdotool("windowactivate", found[0])  # Wine leaves the keys with a closed file dialog.
+        return xdotool("getactivewindow").strip() in found
 
     wait_for(has_keys, f"the window {title}")
     time.sleep(_SETTLING_S)
@@ -134,9 +136,9 @@ def grading_trials(app):
         press("ctrl+k")
         time.sleep(_SETTLING_S)
         type_and_enter("grade a folder")
-        await_window("^Grade a folder")
+        await_window("^(Grade a folder|Select Folder)")  # Wine gives the dialog its own title.
         type_and_enter("lab")
-        time.sleep(_SETTLING_S)
+        await_window("^Grade a folder")
         press("Tab", "Tab", "Down")  # This chooses UCB1 under "Should match".
         ImageGrab.grab().save("screen-question.png")
         press("alt+r")
