@@ -45,6 +45,7 @@ class _TheClass(Policy):
     title = "The class"
     row_heading = "total"
     has_index = False
+    follows_scores = False
 
     def initial_pulls(self, problem: object) -> int:
         return 0

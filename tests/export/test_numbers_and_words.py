@@ -13,6 +13,7 @@ from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.io import class_file, library
 from bandit_explorer.io.documents import document_file
+from bandit_explorer.io.exports.round_tables import tabular
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of
@@ -172,6 +173,13 @@ def test_a_games_chart_tells_nothing_of_the_means_before_the_first_pull():
 
     assert frame(gaussians(0, 1)) == frame(gaussians(50, 90))
     assert frame(coins(0.1, 0.2)) == frame(coins(0.5, 0.9))
+
+
+def test_a_round_of_a_game_prints_as_an_exercise_though_the_class_has_no_scores():
+    game = replace(deal_game(alone(be.Ucb1(), coins(1, 1), 30), 1), choices=(1, 0, 1))
+    lines = list(tabular(game_snapshot(ViewState(activity=game)), [3], exercise=True))
+    assert "Complete round 3: which arm is pulled?" in lines
+    assert r"3 & {Arm 1} & 1 & $1.000$ &  &  \\" in lines
 
 
 def test_a_question_stays_open_until_its_answer_or_else_its_last_beat():
