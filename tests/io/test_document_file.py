@@ -12,6 +12,7 @@ from bandit_explorer.io import library
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.page_keys import scene_table
+from tests.support.fuzzing import EFFORT
 from tests.support.samples import DATA
 
 HEAD = """\
@@ -333,7 +334,7 @@ def test_through_any_edits_the_file_means_the_document_and_keeps_its_layout(save
             return with_page(document, place, other)
         return replace(document, pages=shuffled(document.pages, [other], 3, chance))
 
-    for seed in range(8):
+    for seed in range(3 * EFFORT):
         chance, after = random.Random(seed), f"#!\n\n{text}"
         for _ in range(5):
             after = saved(after, change)

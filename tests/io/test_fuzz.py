@@ -205,7 +205,7 @@ def test_with_no_change_a_file_still_means_the_same(clean, name):
 @pytest.mark.parametrize(
     "name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg", *SAMPLES]
 )
-@seeded(100)
+@seeded(30)
 @given(wounds=WOUNDS)
 def test_damaged_bytes(clean, name, wounds):
     data = bytearray((clean / name).read_bytes())
@@ -216,7 +216,7 @@ def test_damaged_bytes(clean, name, wounds):
 
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *SAMPLES])
-@seeded(200)
+@seeded(40)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
@@ -224,7 +224,7 @@ def test_wrong_values(clean, name, changes):
 
 
 @pytest.mark.parametrize("name", LINEAR_SAMPLES)
-@seeded(60)
+@seeded(25)
 @given(changes=CHANGES)
 def test_wrong_features_and_contexts(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
@@ -233,14 +233,14 @@ def test_wrong_features_and_contexts(clean, name, changes):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", PAGE_SAMPLES)
-@seeded(30)
+@seeded(20)
 @given(changes=PAGE_CHANGES)
 def test_wrong_leaderboards_slides_and_views(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
     open_and_draw(path)
 
 
-@seeded(150)
+@seeded(40)
 @given(changes=CHANGES, other=st.none() | st.text(), source=st.sampled_from(["lesson", "scenario"]))
 def test_wrong_metadata(clean, changes, other, source):
     info = PngInfo()

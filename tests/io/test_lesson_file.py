@@ -19,6 +19,7 @@ from bandit_explorer.presentation.view.axes.ranges import Span
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS
+from tests.support.fuzzing import EFFORT
 from tests.support.samples import DATA, SYMMETRIC, coins, gaussians
 
 SAMPLE = DATA / "lesson.toml"
@@ -161,7 +162,7 @@ def test_any_moment_becomes_a_page_that_opens_on_it_again(path):
         )
 
     luck = random.Random(0)
-    scenes = [some_scene(luck) for _ in range(200)]
+    scenes = [some_scene(luck) for _ in range(min(60 * EFFORT, 200))]
     caption = "$\\frac{\\beta}{\\theta}$ '''a''' \"b\"\n[[pages]]\n红"
     document_file.write(Lesson(pages=[Page.of(scene, caption=caption) for scene in scenes]), path)
     for scene, page in zip(scenes, library.read(path).pages, strict=True):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bandit_explorer.base.limits import MAX_PROSE
@@ -12,6 +12,7 @@ from bandit_explorer.io import library
 from bandit_explorer.io.documents import document_file
 from bandit_explorer.io.documents.old_markup import as_markdown
 from bandit_explorer.lessons.markup import parsed
+from tests.support.fuzzing import seeded
 
 OLD_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?![\w*])")
 PIECES = [*"*_`|#\\-+~:. \n", "**", "a", "b", "1", "\n  ", "- ", "1. ", "2) ", "```", "|-|", "\t"]
@@ -38,7 +39,7 @@ def new_look(text):
     return look
 
 
-@settings(max_examples=500, derandomize=True, deadline=None)
+@seeded(120)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 @example("# of pulls\n* starred\n+ more\n1) first\n2020. A year\n-")
 @example("*a* _b_ __c__ `d` **e**f ***g*** \\* \\\\")

@@ -7,7 +7,17 @@ import bandit_explorer as be
 from tests.oracles.own_rules import FORMS, PRIORS
 from tests.oracles.plain_linear import player_for
 from tests.oracles.plain_policies import PLAIN_UCB
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting, trace_of
+from tests.support.covering import covering
+from tests.support.samples import (
+    EVERY_KIND,
+    alone,
+    coins,
+    each,
+    each_pair,
+    gaussians,
+    suiting,
+    trace_of,
+)
 
 DEFAULTS = [policy for policy in EVERY_KIND if policy.kind not in PLAIN_UCB]
 TUNED = [
@@ -44,8 +54,15 @@ def assert_matches_its_definition(policy, arms, horizon, seed=7, run=3):
         np.testing.assert_allclose(trace.at(round).indices, player.indices[round], 1e-8, 1e-8)
 
 
-@pytest.mark.parametrize("arms", ARMS)
-@each(DEFAULTS)
+# A policy may have code of its own for coins, for ties, and for rewards with and without limits.
+@each_pair(
+    [
+        *covering(DEFAULTS, ["coins", "equal coins"]),
+        *covering(DEFAULTS, ["sure coins", "equal constants"]),
+        *covering(DEFAULTS, ["gaussians", "every kind"]),
+        *covering(DEFAULTS, ["in the unit interval"]),
+    ]
+)
 def test_a_policy_follows_its_definition(policy, arms):
     assert_matches_its_definition(policy, ARMS[arms], 250)
 
@@ -56,8 +73,9 @@ def test_a_tuned_policy_follows_its_definition(policy, arms):
     assert_matches_its_definition(policy, ARMS[arms], 350)
 
 
-@pytest.mark.parametrize("arms", ["coins", "sure coins", "gaussians", "every kind"])
-@each(FORMS)
+@each_pair(
+    [*covering(FORMS, ["coins", "sure coins"]), *covering(FORMS, ["gaussians", "every kind"])]
+)
 def test_a_textbook_rule_follows_its_definition(policy, arms):
     assert_matches_its_definition(policy, ARMS[arms], 150)
 

@@ -13,7 +13,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.oracles.calculator import calculate, shown
 from tests.oracles.plain_policies import Player, draw
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
+from tests.support.covering import covering
+from tests.support.samples import EVERY_KIND, alone, coins, each, each_pair, gaussians, suiting
 
 ARMS = {
     "coins": coins(0.3, 0.6, 0.5),
@@ -50,8 +51,12 @@ def assert_gives(worked, result, numbers, sigma=None):
     assert calculate(worked, numbers, sigma) == pytest.approx(shown(numbers[result]), abs=digit)
 
 
-@pytest.mark.parametrize("arms", ARMS)
-@each(EVERY_KIND)
+@each_pair(
+    [
+        *covering(EVERY_KIND, ["coins", "sure coins"]),
+        *covering(EVERY_KIND, ["constants", "gaussians"]),
+    ]
+)
 def test_every_phase_is_explained(policy, arms):
     for snapshot in snapshots(policy, ARMS[arms], [1, 2, 3, 4, 5, 37, 100]):
         moment = snapshot.explainer

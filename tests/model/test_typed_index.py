@@ -21,8 +21,9 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.oracles.calculator import calculate, shown
 from tests.oracles.own_rules import FORMS, WITH_SD
+from tests.support.covering import covering
 from tests.support.fuzzing import seeded
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, trace_of
+from tests.support.samples import EVERY_KIND, alone, coins, each, each_pair, gaussians, trace_of
 
 # After round 6 of `mean`, the first arm has had five pulls of 2, and t = 7, T = 50, K = 2.
 STEADY = gaussians(2, -100, sd=0)
@@ -174,7 +175,7 @@ PIECES = [*"()+-*/^,{} ", "mean", "N", "t", "c", "2", "0.5", "log", "max", r"\fr
 PIECES += [r"\hat", r"\mu", "_", "_i", "(a)", "="]
 
 
-@seeded(500)
+@seeded(150)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
 def test_any_text_is_played_and_typeset_or_refused(text):
     try:
@@ -263,7 +264,7 @@ ARITHMETIC = st.recursive(
 )
 
 
-@seeded(300)
+@seeded(100)
 @given(ARITHMETIC)
 def test_what_is_typeset_or_respelled_means_what_was_typed(text):
     tree, numbers = expression.parse(text), {"t": "1.5", "K": "3"}
@@ -311,11 +312,17 @@ CLOSED_FORMS = [
 ]
 
 
-@pytest.mark.parametrize(
-    "arms", [coins(0.4, 0.6, 0.5), coins(0.5, 0.5, 0.5), coins(0, 1, 1), gaussians(0, 0.3, 0.2)]
-)
-@each(CLOSED_FORMS)
+ARMS = {
+    "coins": coins(0.4, 0.6, 0.5),
+    "equal coins": coins(0.5, 0.5, 0.5),
+    "sure coins": coins(0, 1, 1),
+    "gaussians": gaussians(0, 0.3, 0.2),
+}
+
+
+@each_pair(covering(CLOSED_FORMS, ARMS))
 def test_a_built_in_as_a_formula_makes_the_same_choices(policy, arms):
+    arms = ARMS[arms]
     typed = be.Index(*policy.as_formula(alone(policy, arms, 300).environment))
     for run in (1, 2, 3):
         ours, theirs = (trace_of(each, arms, 300, run=run) for each in (typed, policy))

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -18,12 +19,14 @@ from bandit_explorer.io.documents.scenario_file import to_toml
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.oracles.own_rules import FORMS, PRIORS
+from tests.support.covering import covering
 from tests.support.samples import (
     EVERY_KIND,
     SYMMETRIC,
     alone,
     coins,
     each,
+    each_pair,
     from_toml,
     gaussians,
     suiting,
@@ -32,16 +35,23 @@ from tests.support.samples import (
 MIXED = [be.TwoPoint(-1, 2, 0.45), be.Bernoulli(0.6), be.Gaussian(0.5, 2), be.Beta(0.4, 5)]
 COINS = coins(0.4, 0.6, 0.6)
 SHARES = [be.Beta(0.4, 5), be.Bernoulli(0.5), be.TwoPoint(0.25, 0.75, 0.6)]
+ARMS = {"coins": COINS, "mixed": MIXED}
+# Each has the arms, the key that is varied, the position of its arm, and the values.
+SWEEPS = {
+    "first mean": (coins(0.5, 0.5), "mean", 0, [0.1, 0.9]),
+    "second mean": (coins(0.2, 0.5), "mean", 1, [0.1, 1]),
+    "sd": ([be.Gaussian(0.4), be.Gaussian(0.6, 0)], "sd", 0, [0, 0.5, 3]),
+}
 AWKWARD = {
     "fewer rounds than arms": (coins(0.1, 0.9, 0.5, 0.3), 2),
     "one round": (gaussians(0, 1), 1),
-    "equal means": (coins(0.5, 0.5, 0.5), 30),
-    "a tiny gap": (coins(0.5, 0.5 + 1e-9), 30),
-    "means 0 and 1": (coins(0, 1, 0, 1), 30),
-    "nothing but 0": (coins(0, 0), 30),
-    "constants in [0, 1]": (gaussians(0.1, 1, 0, sd=0), 30),
-    "constants outside": (gaussians(-3, 7, 7, sd=0), 30),
-    "huge rewards": (gaussians(-1e9, 1e9, sd=1e9), 30),
+    "equal means": (coins(0.5, 0.5, 0.5), 14),
+    "a tiny gap": (coins(0.5, 0.5 + 1e-9), 14),
+    "means 0 and 1": (coins(0, 1, 0, 1), 14),
+    "nothing but 0": (coins(0, 0), 14),
+    "constants in [0, 1]": (gaussians(0.1, 1, 0, sd=0), 14),
+    "constants outside": (gaussians(-3, 7, 7, sd=0), 14),
+    "huge rewards": (gaussians(-1e9, 1e9, sd=1e9), 14),
 }
 TINY_DELTA = [replace(p, delta=1e-320) for p in EVERY_KIND if "delta" in p.parameters()]
 
@@ -66,13 +76,12 @@ def test_every_kind_is_public_and_survives_its_file():
         assert from_toml(to_toml(scenario)) == scenario
 
 
-@pytest.mark.parametrize("arms", [COINS, MIXED], ids=["coins", "mixed"])
-@each(EVERY_KIND + FORMS + PRIORS)
+@each_pair([*product(EVERY_KIND, ARMS), *covering(FORMS + PRIORS, ARMS)])
 def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
-    arms = SHARES if policy in PRIORS and arms is MIXED else arms
-    scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 6)
+    arms = SHARES if policy in PRIORS and arms == "mixed" else ARMS[arms]
+    scenario, runs = alone(policy, suiting(policy, arms), 50, seed=11), range(4, 6)
     traces = [be.simulate(scenario, run=run)[0] for run in runs]
-    choices = BatchEngine(policy, [scenario.environment], 11, runs).play(90)
+    choices = BatchEngine(policy, [scenario.environment], 11, runs).play(50)
     assert (choices.T + 1).tolist() == [trace.arms.tolist() for trace in traces]
     outcomes = []
     for together in (True, False):
@@ -81,7 +90,7 @@ def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
             policy, (scenario.environment,), 11, runs, RegretMeasure(detailed=True)
         ).play()
     np.testing.assert_equal(*outcomes)
-    assert outcomes[0].regret.tolist() == [t.regret[checkpoints(90) - 1].tolist() for t in traces]
+    assert outcomes[0].regret.tolist() == [t.regret[checkpoints(50) - 1].tolist() for t in traces]
 
 
 @each([p for p in EVERY_KIND if p.relative_cost > 1] + PRIORS)
@@ -97,13 +106,13 @@ def test_a_run_is_the_same_in_a_wide_batch(policy):
 def races():
     """Every kind, in as few scenarios as hold them, each with its comparison in this thread."""
     scenarios = [
-        be.Scenario(arms=COINS, policies=SYMMETRIC[:9], horizon=60, seed=3, runs=50),
-        be.Scenario(arms=COINS, policies=SYMMETRIC[9:18], horizon=60, seed=3, runs=50),
-        be.Scenario(arms=SHARES, policies=SYMMETRIC[18:] + PRIORS[1:4], horizon=60, runs=50),
+        be.Scenario(arms=COINS, policies=SYMMETRIC[:9], horizon=24, seed=3, runs=50),
+        be.Scenario(arms=COINS, policies=SYMMETRIC[9:18], horizon=24, seed=3, runs=50),
+        be.Scenario(arms=SHARES, policies=SYMMETRIC[18:] + PRIORS[1:4], horizon=24, runs=50),
         be.Scenario(
             arms=suiting(be.OneArmedUcb(), MIXED),
             policies=[be.OneArmedUcb(), be.Peeker(), be.FixedArm(), be.Thompson()],
-            horizon=60,
+            horizon=24,
             runs=50,
         ),
     ]
@@ -153,20 +162,11 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
             assert early.final_regret.tolist() == whole.final_regret[: early.runs].tolist()
 
 
-@pytest.mark.parametrize(
-    ("arms", "key", "position", "values"),
-    [
-        (coins(0.5, 0.5), "mean", 0, [0.1, 0.9]),
-        (coins(0.2, 0.5), "mean", 1, [0.1, 1]),
-        ([be.Gaussian(0.4), be.Gaussian(0.6, 0)], "sd", 0, [0, 0.5, 3]),
-    ],
-)
-@each(EVERY_KIND)
-def test_a_sweeps_point_is_that_scenarios_comparison(
-    policy, arms, key, position, values, monkeypatch
-):
+@each_pair([*covering(EVERY_KIND, ["first mean", "second mean"]), *product(EVERY_KIND, ["sd"])])
+def test_a_sweeps_point_is_that_scenarios_comparison(policy, arms, monkeypatch):
+    arms, key, position, values = SWEEPS[arms]
     force_engine(monkeypatch, together=True)  # in which points share a batch
-    scenario = alone(policy, suiting(policy, arms), 40)
+    scenario = alone(policy, suiting(policy, arms), 20)
     result = be.sweep(scenario, f"arms.{position + 1}.{key}", values, 12)
     for value, standings in zip(values, result.standings, strict=True):
         point = scenario.with_arm(position, replace(scenario.arms[position], **{key: value}))

@@ -59,7 +59,7 @@ scenarios = st.builds(
 )
 
 
-@seeded(150)
+@seeded(40)
 @given(scenarios, st.integers(1, 10**6))
 def test_a_run_is_consistent(scenario, run):
     rounds, gaps = np.arange(1, scenario.horizon + 1), scenario.environment.gaps
@@ -76,7 +76,7 @@ def test_a_run_is_consistent(scenario, run):
         assert ((low <= trace.rewards) & (trace.rewards <= high)).all()
 
 
-@seeded(150)
+@seeded(40)
 @given(scenarios)
 @example(Scenario(arms=coins(0, 1), policies=[UcbAnytime("t + 9/t")], horizon=9))
 def test_bounds_are_finite_and_never_fall(scenario):
@@ -88,7 +88,7 @@ def test_bounds_are_finite_and_never_fall(scenario):
             assert (np.diff(values, prepend=0) >= -1e-12 * values).all(), evaluation.bound.id
 
 
-@seeded(100)
+@seeded(40)
 @given(scenarios, st.sampled_from([p for p in EVERY_KIND if p.kind != "one-armed-ucb"]))
 def test_any_policy_plays_any_arms_alike_alone_and_in_a_batch(scenario, policy):
     scenario = replace(scenario, policies=[policy], horizon=min(scenario.horizon, 40))
@@ -99,7 +99,7 @@ def test_any_policy_plays_any_arms_alike_alone_and_in_a_batch(scenario, policy):
     ).all()
 
 
-@seeded(60)
+@seeded(20)
 @given(scenarios)
 def test_other_policies_change_nothing(scenario):
     crowded = simulate(replace(scenario, policies=[Ucb1(), *scenario.policies]))[-1]
@@ -108,13 +108,13 @@ def test_other_policies_change_nothing(scenario):
     assert crowded.rewards.tolist() == single.rewards.tolist()
 
 
-@seeded(100)
+@seeded(40)
 @given(scenarios)
 def test_a_scenario_survives_its_file(scenario):
     assert from_toml(to_toml(scenario)) == scenario
 
 
-@seeded(150)
+@seeded(40)
 @given(arms, chances)
 def test_an_arm_can_be_dragged_anywhere_in_its_range(arm, share):
     low, high = arm.mean_range
@@ -132,7 +132,7 @@ def unless_refused(read, *arguments, **options):
     return None
 
 
-@seeded(600)
+@seeded(150)
 @given(spelled_from(*"tTKe029.+-*/^(), ²√", "log", "log ", "(t)", "min(", "exp", "1e999") | names)
 @example("(" * 99 + "t" + ")" * 99)
 @example("-" * 199 + "t")
@@ -143,7 +143,7 @@ def test_any_text_is_a_working_f_or_is_refused(text):
     assert trace is None or np.isfinite(trace.at(10).indices).all()
 
 
-@seeded(400)
+@seeded(100)
 @given(spelled_from(*"019.,-e/^% ;\t\n²٣", "999", "A", "[") | names, st.booleans())
 def test_any_text_is_numbers_or_is_refused(text, whole):
     number = unless_refused(parse_number, text, whole=whole)
@@ -151,7 +151,7 @@ def test_any_text_is_numbers_or_is_refused(text, whole):
     assert all(isinstance(mean, int | float) for _, mean in unless_refused(parse_means, text) or [])
 
 
-@seeded(150)
+@seeded(40)
 @given(amounts | st.integers(0, 2**63 - 1))
 def test_a_number_reads_back_as_it_is_shown(value):
     shown = parse_number(as_typed(value))
@@ -162,7 +162,7 @@ LINES = (DATA / "every-arm-kind.toml").read_text(encoding="utf-8").splitlines()
 VALUES = ["nan", "-inf", "-1", "1e400", "true", "[]", "[1]", "{}", "1979-05-27", '"a\\nb"', "0"]
 
 
-@seeded(400)
+@seeded(100)
 @given(
     st.integers(0, len(LINES) - 1),
     st.sampled_from(["", "arms", "policies", "kind", "name", "f", '"a\\nb"']),

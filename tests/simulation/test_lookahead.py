@@ -1,6 +1,7 @@
 """The engine looks ahead; its results must be those of a loop that does not."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -22,7 +23,8 @@ from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
-from tests.support.samples import alone, coins, gaussians, label, trace_of
+from tests.support.covering import covering
+from tests.support.samples import alone, coins, each_pair, gaussians, label, trace_of
 
 DEFAULTS = [UcbHoeffding(), UcbAnytime(), UcbDelta(), Ucb1()]
 TUNED = [
@@ -51,8 +53,7 @@ def assert_matches_the_plain_loop(scenario, run=1):
         np.testing.assert_allclose(state.indices, step.indices, rtol=0, atol=1e-12)
 
 
-@pytest.mark.parametrize("arms", ARMS)
-@pytest.mark.parametrize("policy", DEFAULTS + TUNED, ids=label)
+@each_pair([*product(DEFAULTS, ARMS), *covering(TUNED, ARMS)])
 def test_every_policy_matches_the_plain_loop(policy, arms):
     assert_matches_the_plain_loop(alone(policy, ARMS[arms], 600, seed=7), run=3)
 

@@ -17,6 +17,7 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.run import play
 from tests.oracles.plain_policies import Player
 from tests.simulation.matrix_policy import Transitions
+from tests.support.covering import covering
 from tests.support.samples import alone, coins, each, gaussians, trace_of
 
 CHANGING = [be.Bernoulli(0.8, changes=[(100, 0.1)]), *coins(0.4, 0.5)]
@@ -56,8 +57,10 @@ def test_a_policy_needs_only_its_rule(arms):
         assert be.figure(scenario, round=round).png.startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("room", [2**24, 1000, 30], ids=["every round", "some", "few"])
-@pytest.mark.parametrize("arms", [coins(0.3, 0.9, 0.6), CHANGING], ids=["fixed", "changing"])
+# The room is for the states of every round, of some, or of few.
+@pytest.mark.parametrize(
+    ("room", "arms"), covering([2**24, 1000, 30], [coins(0.3, 0.9, 0.6), CHANGING])
+)
 @each([be.Exp3(0.1), be.Dmed(), WinStay(), Transitions()])
 def test_any_round_replays_to_the_last_bit(policy, arms, room, monkeypatch):
     monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", room)

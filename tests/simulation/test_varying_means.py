@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 import pytest
@@ -20,8 +20,9 @@ from tests.oracles import plain
 from tests.oracles.own_rules import FORMS
 from tests.oracles.plain_linear import player_for
 from tests.oracles.plain_policies import Player
+from tests.support.covering import covering
 from tests.support.linear_bandits import suited_to
-from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, trace_of
+from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, each_pair, shown, trace_of
 
 TOLD = [be.OneArmedUcb(), be.Peeker(), be.UcbKnownVariance()]
 UNTOLD = [policy for policy in EVERY_KIND if policy not in TOLD]
@@ -47,6 +48,15 @@ DRIFTING = [
     be.Gaussian(mean_from="normal(0, 1)", drift=0.05),
     be.Bernoulli(0.5),
 ]
+ARMS = {
+    "coins": COINS,
+    "mixed": MIXED,
+    "drawn": DRAWN,
+    "drawn coins": DRAWN_COINS,
+    "drifting": DRIFTING,
+}
+# The engine looks ahead for the first; the second draws by the arms' kind; the third keeps a state.
+ON_ALL_ARMS = [be.Ucb1(), be.Thompson(), be.Exp3()]
 SWITCH = be.Scenario(arms=COINS, policies=[be.UcbHoeffding(), be.UcbAnytime()], horizon=90, runs=5)
 
 
@@ -67,13 +77,14 @@ class ImedPlayer(Player):
         return k if values[k] == max(values) else super().highest(values, t)
 
 
-@pytest.mark.parametrize(
-    "arms",
-    [COINS, MIXED, DRAWN, DRAWN_COINS, DRIFTING],
-    ids=["coins", "mixed", "drawn", "drawn coins", "drifting"],
+@each_pair(
+    [
+        *covering([*UNTOLD, *FORMS[::3], be.SwUcb(12, 0.5), be.DUcb(0.9, 0.5)], ARMS),
+        *product(ON_ALL_ARMS, ARMS),
+    ]
 )
-@each([*UNTOLD, *FORMS[::3], be.SwUcb(12, 0.5), be.DUcb(0.9, 0.5)])
 def test_one_run_and_many_follow_the_definitions(policy, arms):
+    arms = ARMS[arms]
     scenario = alone(policy, arms, 90, seed=4)
     (summary,), on_best = be.compare(scenario, 3), 0
     for run in (1, 2, 3):

@@ -32,6 +32,15 @@ def each(policies):
     return pytest.mark.parametrize("policy", policies, ids=label)
 
 
+def each_pair(pairs):
+    """Parametrize by pairs of a policy and the name of its arms. A repeated pair is taken once."""
+    cases = [
+        pytest.param(policy, arms, id=f"{label(policy)}-{arms}")
+        for policy, arms in dict.fromkeys(pairs)
+    ]
+    return pytest.mark.parametrize(("policy", "arms"), cases)
+
+
 def suiting(policy, arms):
     """The arms; or, for the policy that takes no others, the first and a constant."""
     return [arms[0], Gaussian(arms[1].mean, 0)] if policy.kind == "one-armed-ucb" else arms

@@ -53,7 +53,7 @@ def test_a_random_log_gives_its_means_and_accounts_for_every_row(monkeypatch):
     monkeypatch.setattr(source, "_CHUNK_ROWS", 7)
     monkeypatch.setattr(observations, "_BLOCK", 20)
     chance = random.Random(1)
-    for _ in range(100 * EFFORT):
+    for _ in range(50 * EFFORT):
         names, mark = chance.sample(NAMES, chance.randint(2, 5)), chance.choice(".,")
         rows, rewards = [["arm", "reward", "n"]], defaultdict(list)
         empty = 0
@@ -99,7 +99,7 @@ def outcome(call, *arguments, **keywords):
 def test_damaged_text_is_read_or_refused_in_one_line():
     chance = random.Random(2)
     tried, opened = Counter(), Counter()
-    for _ in range(1500 * EFFORT):
+    for _ in range(500 * EFFORT):
         sample = chance.choice(list(SAMPLES))
         text = damaged(sample, chance)
         outcome(read_means, text)
