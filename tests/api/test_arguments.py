@@ -4,6 +4,7 @@ import inspect
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import is_dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from bandit_explorer.api.choices import FigureChoices, StyleChoices
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.figure_request import CHOICES
+from tests.support.covering import covering
 from tests.support.leaderboards import mixed_gradebook
 from tests.support.samples import alone, coins
 
@@ -89,6 +91,17 @@ def keywords(call):
         yield from [*sorted(CHOICES), "colour"] if is_choices else [parameter.name]
 
 
+def trials(name):
+    """Each of a call's keywords with the place of each odd value."""
+    keys, places = list(keywords(CALLS[name])), range(len(ODD))
+    if name != "figure":
+        return list(product(keys, places))
+    # It reads most choices with the code of `save_figure`, which is given every value for each.
+    shared = sorted(CHOICES - {"size", "rounds"})
+    own = [key for key in keys if key not in shared]
+    return [*product(own, places), *covering(shared, places)]
+
+
 def use(made):
     """What was accepted must also play."""
     if isinstance(made, Arm):
@@ -119,20 +132,20 @@ def test_every_argument_works_or_is_named(name, tmp_path, monkeypatch, qapp):
     Path("table.csv").write_text("arm,reward\na,1\nb,0\na,0\nb,1\n")
     call, good, faults = CALLS[name], GOOD.get(name, {}), []
     use(call(**good))
-    for key in keywords(call):
-        for place, value in enumerate(ODD):
+    for key, place in trials(name):
+        value = ODD[place]
+        try:
             try:
-                try:
-                    made = call(**good | {key: value})
-                    if key in CHECKED_BY_THE_SCENARIO:
-                        use(made)
-                except be.BanditError as error:
-                    if not names(error, key, value) or "\n" in str(error):
-                        faults.append(f"{key}=ODD[{place}]: {error}")
-                else:
+                made = call(**good | {key: value})
+                if key in CHECKED_BY_THE_SCENARIO:
                     use(made)
-            except Exception as error:
-                faults.append(f"{key}=ODD[{place}]: {error!r}")
+            except be.BanditError as error:
+                if not names(error, key, value) or "\n" in str(error):
+                    faults.append(f"{key}=ODD[{place}]: {error}")
+            else:
+                use(made)
+        except Exception as error:
+            faults.append(f"{key}=ODD[{place}]: {error!r}")
     assert not faults, "\n".join(fault[:170] for fault in faults)
 
 

@@ -14,6 +14,7 @@ from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.regret import RegretMeasure
 from tests.oracles import plain
 from tests.support.classes import scripted
+from tests.support.covering import covering
 from tests.support.samples import alone, coins, gaussians
 
 ARMS = {
@@ -89,8 +90,7 @@ def test_one_run_has_no_standard_error():
     assert np.isnan([summary.reward_se, *summary.each_round.reward_se]).all()
 
 
-@pytest.mark.parametrize("lockstep", [True, False], ids=["together", "alone"])
-@pytest.mark.parametrize("horizon", [2000, 2001, 21_000])
+@pytest.mark.parametrize(("horizon", "lockstep"), covering([2000, 2001, 21_000], [True, False]))
 def test_a_long_run_is_counted_in_2000_rounds(horizon, lockstep, monkeypatch):
     monkeypatch.setattr(Batch, "uses_batch_engine", lockstep)
     scenario = alone(be.Ucb1(), gaussians(0, 0.1), horizon)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import product
 
 import pytest
 
@@ -14,7 +15,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import play
 from tests.oracles.by_hand import NUMBER, SOLVERS, Printed, plain_words
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
+from tests.support.covering import covering
+from tests.support.samples import EVERY_KIND, alone, coins, each, each_pair, gaussians, suiting
 
 COINS, NOISY = coins(0.4, 0.5, 0.45), gaussians(1000, 1010, 1005, sd=300)
 
@@ -33,6 +35,8 @@ class Sheet(Printed):
         self.round = int(self.after("Complete round"))
 
 
+ARMS = {"coins": COINS, "noisy": NOISY}
+WITH_TWO_POSTERIORS = [be.Thompson(), be.BayesUcb()]
 ON_ANY_ARMS = [
     *(be.Thompson(), be.BayesUcb(), be.EpsilonGreedy(), be.EpsilonGreedy(0.3, initial=1)),
     *(be.Uniform(), be.Softmax(0.01), be.Softmax(50), be.Gradient(), be.Exp3()),
@@ -54,10 +58,9 @@ def assert_every_round_is_solved(policy, arms):
         assert not any(cell.strip() for row in sheet.rows for cell in row[4:])
 
 
-@pytest.mark.parametrize("arms", [COINS, NOISY], ids=["coins", "noisy"])
-@each(ON_ANY_ARMS)
+@each_pair([*covering(ON_ANY_ARMS, ARMS), *product(WITH_TWO_POSTERIORS, ARMS)])
 def test_the_printed_numbers_lead_to_the_arm_that_is_pulled(policy, arms):
-    assert_every_round_is_solved(policy, arms)
+    assert_every_round_is_solved(policy, ARMS[arms])
 
 
 @each([be.Thompson(prior=[2, 5]), be.BayesUcb(prior=[2, 5])])

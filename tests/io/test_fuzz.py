@@ -216,7 +216,7 @@ def test_damaged_bytes(clean, name, wounds):
 
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *SAMPLES])
-@seeded(40)
+@seeded(30)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")

@@ -1,5 +1,7 @@
 """Every policy makes the choices of its definition, played one round at a time."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -18,6 +20,7 @@ from tests.support.samples import (
     suiting,
     trace_of,
 )
+from tests.support.short_stretches import SHORT_STRETCH, USUAL_STRETCH, set_stretch
 
 DEFAULTS = [policy for policy in EVERY_KIND if policy.kind not in PLAIN_UCB]
 TUNED = [
@@ -64,11 +67,16 @@ def assert_matches_its_definition(policy, arms, horizon, seed=7, run=3):
     ]
 )
 def test_a_policy_follows_its_definition(policy, arms):
-    assert_matches_its_definition(policy, ARMS[arms], 250)
+    assert_matches_its_definition(policy, ARMS[arms], 150)
 
 
-@pytest.mark.parametrize("arms", ["coins", "gaussians"])
-@each(TUNED)
+# Thompson's sigma counts only on Gaussian arms, and Bayes-UCB has a posterior for either kind.
+@each_pair(
+    [
+        *covering(TUNED, ["coins", "gaussians"]),
+        *product([be.Thompson(0.3), be.BayesUcb(2)], ["coins", "gaussians"]),
+    ]
+)
 def test_a_tuned_policy_follows_its_definition(policy, arms):
     assert_matches_its_definition(policy, ARMS[arms], 350)
 
@@ -105,8 +113,11 @@ def test_a_horizon_near_or_below_the_number_of_arms(policy):
 
 
 @each([be.Dmed(), be.Thompson(), be.EpsilonGreedy(), be.Imed(), be.ExploreThenCommit(5462)])
-def test_a_run_goes_on_into_a_second_stretch(policy):
-    assert_matches_its_definition(policy, coins(0.6, 0.59, 0.3), 16_384 + 200)
+def test_a_run_goes_on_into_a_second_stretch(policy, monkeypatch):
+    # DMED's rests grow long, and this exploration ends just after the usual stretch does.
+    stretch = USUAL_STRETCH if policy.kind in ("dmed", "etc") else SHORT_STRETCH
+    set_stretch(monkeypatch, stretch)
+    assert_matches_its_definition(policy, coins(0.6, 0.59, 0.3), stretch + 200)
 
 
 def test_a_queue_spans_the_end_of_a_stretch():

@@ -36,6 +36,8 @@ MIXED = [be.TwoPoint(-1, 2, 0.45), be.Bernoulli(0.6), be.Gaussian(0.5, 2), be.Be
 COINS = coins(0.4, 0.6, 0.6)
 SHARES = [be.Beta(0.4, 5), be.Bernoulli(0.5), be.TwoPoint(0.25, 0.75, 0.6)]
 ARMS = {"coins": COINS, "mixed": MIXED}
+# These have other code for coins than for other arms.
+BY_KIND_OF_ARM = [p for p in EVERY_KIND if p.kind in ("thompson", "bayes-ucb", "kl-ucb", "imed")]
 # Each has the arms, the key that is varied, the position of its arm, and the values.
 SWEEPS = {
     "first mean": (coins(0.5, 0.5), "mean", 0, [0.1, 0.9]),
@@ -76,7 +78,7 @@ def test_every_kind_is_public_and_survives_its_file():
         assert from_toml(to_toml(scenario)) == scenario
 
 
-@each_pair([*product(EVERY_KIND, ARMS), *covering(FORMS + PRIORS, ARMS)])
+@each_pair([*covering(EVERY_KIND + FORMS + PRIORS, ARMS), *product(BY_KIND_OF_ARM, ARMS)])
 def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
     arms = SHARES if policy in PRIORS and arms == "mixed" else ARMS[arms]
     scenario, runs = alone(policy, suiting(policy, arms), 50, seed=11), range(4, 6)
@@ -126,12 +128,11 @@ def test_other_policies_change_no_result(races):
         assert_same(singles, expected)
 
 
-@pytest.mark.parametrize("workers", [2, 5])
-def test_threads_change_no_result(races, workers, monkeypatch):
+def test_threads_change_no_result(races, monkeypatch):
     monkeypatch.setattr(schedule, "_LONE_BATCH_S", 1e-4)  # small jobs are shared out too
-    monkeypatch.setattr(schedule, "_MOST_ROWS", 60 // workers + 7)
-    with ThreadPoolExecutor(workers) as executor:
-        for scenario, expected in races:
+    for (scenario, expected), workers in covering(races, [2, 5]):
+        monkeypatch.setattr(schedule, "_MOST_ROWS", 60 // workers + 7)
+        with ThreadPoolExecutor(workers) as executor:
             assert_same(be.compare(scenario, workers=workers, executor=executor), expected)
 
 
@@ -162,7 +163,7 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
             assert early.final_regret.tolist() == whole.final_regret[: early.runs].tolist()
 
 
-@each_pair([*covering(EVERY_KIND, ["first mean", "second mean"]), *product(EVERY_KIND, ["sd"])])
+@each_pair([*covering(EVERY_KIND, SWEEPS), *product(BY_KIND_OF_ARM, SWEEPS)])
 def test_a_sweeps_point_is_that_scenarios_comparison(policy, arms, monkeypatch):
     arms, key, position, values = SWEEPS[arms]
     force_engine(monkeypatch, together=True)  # in which points share a batch
@@ -173,10 +174,20 @@ def test_a_sweeps_point_is_that_scenarios_comparison(policy, arms, monkeypatch):
         assert_same(be.compare(point, 12), standings)
 
 
+def awkward_cases_for(policy):
+    """Each kind meets every case. Its other forms each meet huge rewards and a few of the rest."""
+    if policy not in FORMS:
+        return list(AWKWARD)
+    cases = list(AWKWARD)
+    pairs = [*covering(FORMS, cases[:4]), *covering(FORMS, cases[4:-1])]
+    return [*(case for form, case in pairs if form == policy), "huge rewards"]
+
+
 @each(EVERY_KIND + TINY_DELTA + FORMS)
 def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
     force_engine(monkeypatch, together=True)
-    for case, (arms, horizon) in AWKWARD.items():
+    for case in awkward_cases_for(policy):
+        arms, horizon = AWKWARD[case]
         scenario = alone(policy, suiting(policy, arms), horizon)
         (summary,), (trace,) = be.compare(scenario, 3), be.simulate(scenario)
         curves = [summary.mean_curve, summary.se_curve, *summary.quantile_curves.values()]

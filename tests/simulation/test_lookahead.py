@@ -25,6 +25,7 @@ from bandit_explorer.simulation.run import play
 from tests.oracles import plain
 from tests.support.covering import covering
 from tests.support.samples import alone, coins, each_pair, gaussians, label, trace_of
+from tests.support.short_stretches import SHORT_STRETCH, USUAL_STRETCH, set_stretch
 
 DEFAULTS = [UcbHoeffding(), UcbAnytime(), UcbDelta(), Ucb1()]
 TUNED = [
@@ -59,12 +60,14 @@ def test_every_policy_matches_the_plain_loop(policy, arms):
 
 
 @pytest.mark.parametrize("policy", [*DEFAULTS, UcbAnytime("1e6/t")], ids=label)
-def test_a_run_of_several_stretches_matches_the_plain_loop(policy):
-    assert_matches_the_plain_loop(alone(policy, coins(0.7, 0.6, 0.3), 2 * 16_384 + 50))
+def test_a_run_of_several_stretches_matches_the_plain_loop(policy, monkeypatch):
+    stretch = USUAL_STRETCH if policy == UcbAnytime() else SHORT_STRETCH
+    set_stretch(monkeypatch, stretch)
+    assert_matches_the_plain_loop(alone(policy, coins(0.7, 0.6, 0.3), 2 * stretch + 50))
 
 
 def test_ties_are_broken_alike_in_a_later_stretch():
-    assert_matches_the_plain_loop(alone(Ucb1(), coins(1, 1), 16_384 + 200))
+    assert_matches_the_plain_loop(alone(Ucb1(), coins(1, 1), USUAL_STRETCH + 200))
 
 
 @pytest.mark.parametrize("policy", DEFAULTS, ids=label)
