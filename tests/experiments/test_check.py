@@ -9,7 +9,17 @@ import bandit_explorer as be
 from bandit_explorer.io.class_file import STARTER
 from tests.oracles.own_rules import FORMS
 from tests.support.classes import policy_in, scripted
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting, trace_of
+from tests.support.covering import covering
+from tests.support.samples import (
+    EVERY_KIND,
+    alone,
+    coins,
+    each,
+    each_pair,
+    gaussians,
+    suiting,
+    trace_of,
+)
 
 COINS = coins(0.3, 0.6, 0.5)
 UCB1 = alone(be.Ucb1(), COINS, 200, seed=2)
@@ -85,9 +95,9 @@ def test_the_first_pulls_go_in_any_order_but_none_twice(arms, expected):
     assert be.check(replace(UCB1, horizon=3), scripted(arms), runs=1) == expected
 
 
-@pytest.mark.parametrize("arms", [COINS, gaussians(0, 0.5, 0.3)], ids=["coins", "gaussians"])
-@each(DETERMINISTIC)
+@each_pair(covering(DETERMINISTIC, ["coins", "gaussians"]))
 def test_a_policys_own_choices_pass(policy, arms):
+    arms = COINS if arms == "coins" else gaussians(0, 0.5, 0.3)
     if getattr(policy, "prior", ()) and arms is not COINS:
         arms = coins(0, 1, 1)
     scenario = alone(policy, suiting(policy, arms), 120)

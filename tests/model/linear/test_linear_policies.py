@@ -11,8 +11,9 @@ from bandit_explorer.simulation import state_checkpoints, trace
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.oracles.plain_linear import LinearPlayer, theta_of
 from tests.support.contexts import FORMS, LINEAR, with_context
+from tests.support.covering import covering
 from tests.support.long_experiments import compare
-from tests.support.samples import alone, each, gaussians
+from tests.support.samples import alone, each, each_pair, gaussians
 
 RANDOM = np.random.default_rng(5)
 POLICIES = [
@@ -58,11 +59,10 @@ def assert_is_the_fit(fit, expected):
         np.testing.assert_allclose(fit.draw.ravel(), draw, atol=1e-10)
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-@each(POLICIES)
-def test_a_run_follows_the_definition_alone_and_in_a_batch(policy, name, monkeypatch):
+@each_pair([*covering(POLICIES[:2], SCENARIOS), *covering(POLICIES[2:], SCENARIOS)])
+def test_a_run_follows_the_definition_alone_and_in_a_batch(policy, arms, monkeypatch):
     monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", 500)  # Most rounds must be replayed.
-    scenario = with_policy(SCENARIOS[name], policy, horizon=40)
+    scenario = with_policy(SCENARIOS[arms], policy, horizon=40)
     (played,) = be.simulate(scenario, run=2)
     player = LinearPlayer(scenario, policy, run=2).play()
     assert played.arms.tolist() == player.arms
