@@ -16,6 +16,7 @@ from bandit_explorer.presentation.view.axes.scales import band_above_break
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles import plain
+from tests.support.fuzzing import EFFORT
 from tests.support.samples import alone, coins, csv_of, gaussians
 
 
@@ -54,7 +55,7 @@ def random_scenario(luck):
     return replace(scenario, runs=luck.choice([1, 1, 1, 5]))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(16 * EFFORT))
 def test_in_any_round_the_regret_is_readable_and_the_tightest_theorem_is_in_view(seed):
     luck = random.Random(seed)
     scenario = random_scenario(luck)

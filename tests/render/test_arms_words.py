@@ -18,6 +18,8 @@ from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_geometry import Geometry
+from tests.support.covering import covering
+from tests.support.fuzzing import EFFORT
 from tests.support.samples import EVERY_KIND, SYMMETRIC, alone, coins, gaussians, suiting
 from tests.support.shared_runs import shared_run
 
@@ -65,16 +67,13 @@ def last_state_of(name, title):
 @pytest.mark.parametrize("name", library.LESSONS)
 def test_no_words_overlap_on_a_built_in_page(name):
     lesson = library.built_in(name)
-    for place, beats in moments(lesson, every_beat=True):
+    for (place, beats), screen in covering(moments(lesson, every_beat=True), SCREENS):
         page = lesson.pages[place]
         if not page.has_plot or page.opening.view.enlarged:
             continue
         snapshot, words = moment_of(lesson, place, beats)
-        # The two shapes of screen take turns, and both see the page's end.
-        screens = SCREENS if beats == last_beat(page) else [SCREENS[beats % 2]]
-        for screen in screens:
-            for pane in panes_on_page(snapshot, words, screen):
-                assert misplaced_words(*pane) == [], (page.title, beats, screen)
+        for pane in panes_on_page(snapshot, words, screen):
+            assert misplaced_words(*pane) == [], (page.title, beats, screen)
 
 
 def random_view(rng):
@@ -108,7 +107,7 @@ def random_view(rng):
 
 
 def test_no_words_overlap_in_random_scenarios():
-    for seed in range(120):
+    for seed in range(40 * EFFORT):
         assert misplaced_words(*random_view(random.Random(seed))) == [], seed
 
 

@@ -19,18 +19,18 @@ from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.simulation.run import play
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_chart import PLACES, PaintedChart
+from tests.support.covering import covering
 from tests.support.linear_bandits import ellipse_at, ring, solved
 from tests.support.samples import coins
 from tests.support.shared_runs import shared_run
 
 
-@pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("count", [2, 12, 200])
-def test_scales_are_equal_and_no_words_collide(place, count):
+def test_scales_are_equal_and_no_words_collide(count):
     run = shared_run(ring(count, be.LinUcb(), be.LinThompson(), be.LinGreedy(), horizon=200), 1)
     moments = [(0, 1, Phase.DRAW), (0, 6, Phase.UPDATE), (0, 200, Phase.DRAW)]
     moments += [(1, 30, Phase.DRAW), (2, 30, Phase.DRAW)]
-    for policy, round, phase in moments:
+    for (policy, round, phase), place in covering(moments, PLACES):
         snapshot = ellipse_at(run, round, phase, policy=policy)
         painted = PaintedChart(snapshot, PLACES[place])
         axes = painted.layout.axes

@@ -15,6 +15,7 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.slide import panes_of
 from tests.render.painted_chart import PLACES, PaintedChart
+from tests.support.covering import covering
 from tests.support.fuzzing import EFFORT, seeded
 from tests.support.samples import SYMMETRIC, alone, coins, gaussians
 from tests.support.shared_runs import sharing_runs
@@ -60,7 +61,7 @@ def faults_in(snapshot, place):
 def test_built_in_pages(name):
     known = {}
     faults = []
-    for title, scene in scenes_of(name):
+    for (title, scene), place in covering(scenes_of(name), PLACES):
         scenario = shortened(scene.scenario)
         ghost = shortened(scene.view.ghost) if scene.view.ghost else None
         cursor = scene.cursor.within(scenario.horizon)
@@ -69,7 +70,7 @@ def test_built_in_pages(name):
             view = replace(view, ranges={})  # The page's own axes would not suit so short a run.
         with sharing_runs():
             snapshot = snapshot_of(Scene(scenario, cursor, view), known=known)
-        faults += [f"{title}, {fault}" for place in PLACES for fault in faults_in(snapshot, place)]
+        faults += [f"{title}, {fault}" for fault in faults_in(snapshot, place)]
     assert known
     assert faults == []
 

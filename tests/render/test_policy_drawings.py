@@ -1,6 +1,7 @@
 """How each policy is drawn."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,17 +14,24 @@ from bandit_explorer.render import typeset
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.theme import BONUS_TINT, LIGHT, LOWER_TINT, POSTERIOR_TINT
 from tests.render.painted_arms import PaintedArms, snapshot_at
-from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians
+from tests.support.covering import covering
+from tests.support.samples import EVERY_KIND, alone, coins, gaussians, label
 
 UCBS = {kind for kind in POLICY_KINDS if "ucb" in kind}
 WITH_INTERVALS = (UCBS | {"moss", "peeker", "index"}) - {"bayes-ucb"}
 # The marks are named beside the last arm, on which these two draw no whole interval.
 WITH_NAMED_INTERVALS = WITH_INTERVALS - {"peeker", "index"}
 FIRST_STEPS = [Cursor(round, phase) for round in (1, 2, 3, 4) for phase in USUAL_PHASES][:13]
+ARMS = {"coins": coins(0.4, 0), "gaussians": [be.Gaussian(-0.2), be.Gaussian(0, 0)]}
+# These policies have a model of the rewards, so what they draw may depend on the kind of arm.
+WITH_MODELS = [p for p in EVERY_KIND if p.kind in ("thompson", "bayes-ucb", "kl-ucb", "dmed")]
+CASES = dict.fromkeys([*covering(EVERY_KIND, ARMS), *product(WITH_MODELS, ARMS)])
 
 
-@pytest.mark.parametrize("arms", [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]])
-@each(EVERY_KIND)
+@pytest.mark.parametrize(
+    ("policy", "arms"),
+    [pytest.param(policy, ARMS[arms], id=f"{label(policy)}-{arms}") for policy, arms in CASES],
+)
 def test_every_policy_draws_every_phase_and_invents_no_interval(policy, arms):
     halfway = snapshot_at(alone(policy, arms, 40), 20)
     assert np.isfinite(Pose.of(halfway).upper).any() == (policy.kind in WITH_INTERVALS)

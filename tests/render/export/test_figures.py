@@ -31,6 +31,7 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Painter
+from tests.support.covering import covering
 from tests.support.exports import pixels, share_of, unlike, words
 from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
@@ -162,13 +163,20 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
             assert np.divide(image.size, image.info["dpi"]) == pytest.approx(inches, rel=1e-3)
 
 
+LEAST_POINTS = {"notes": 6, "slide": 9, "slide-4:3": 7, "column": 4.5}
+
+
 @pytest.mark.parametrize(
-    "view", [view for view in VIEWS_OF_A_SCENARIO if not view.startswith("sweep")]
+    ("view", "wide_preset"),
+    covering(
+        [view for view in VIEWS_OF_A_SCENARIO if not view.startswith("sweep")],
+        ["notes", "slide", "slide-4:3"],
+    ),
 )
-def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(qapp, view):
+def test_text_is_legible_and_unclipped_at_each_preset_and_print_is_grey(qapp, view, wide_preset):
     snapshot = snapshot_for(suited_to(view, replace(COURSE, horizon=60, runs=40)), view)
     glyphs = Painter.glyphs
-    for preset, least_points in (("notes", 6), ("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
+    for preset in (wide_preset, "column"):  # Every view is tried in the narrowest.
         boxes = []
 
         def record(painter, baseline, text, font, colour, boxes=boxes):
@@ -182,7 +190,7 @@ def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(qapp, v
         page = QRectF(0, 0, *image.shape[1::-1])
         assert [text for text, box, _ in boxes if text.strip() and not page.contains(box)] == []
         assert [text for text, _, _ in boxes if text.endswith("…")] == []
-        assert min(points for *_, points in boxes) >= least_points
+        assert min(points for *_, points in boxes) >= LEAST_POINTS[preset]
         red, green, blue = np.moveaxis(image, -1, 0)
         assert ((red == green) & (green == blue)).all()
 

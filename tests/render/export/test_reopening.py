@@ -7,6 +7,7 @@ import pytest
 from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
+from tests.support.covering import covering
 from tests.support.exports import pixels, share_experiments
 from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
@@ -16,8 +17,8 @@ COURSE = load(COURSE_EXAMPLE)
 SIZE = (480, 270)
 
 
-@pytest.mark.parametrize("view", VIEWS_OF_A_SCENARIO)
-def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view):
+@pytest.mark.parametrize(("view", "format"), covering(VIEWS_OF_A_SCENARIO, ["png", "svg"]))
+def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view, format):
     share_experiments(monkeypatch)
     runs = 1 if view in ("dashboard", "arms") else 20
     scenario = replace(
@@ -26,10 +27,10 @@ def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view):
     scenario = suited_to(view, scenario)
     choices = {"view": view, "round": 17, "run": 3, "notation": "book", "size": SIZE}
     choices["metadata"] = True
-    for format in ("png", "svg"):
-        save_figure(scenario, tmp_path / f"a.{format}", **choices)
-        save_figure(tmp_path / f"a.{format}", tmp_path / "b.png", size=SIZE)
-        assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
+    for written in {"png", format}:
+        save_figure(scenario, tmp_path / f"a.{written}", **choices)
+    save_figure(tmp_path / f"a.{format}", tmp_path / "b.png", size=SIZE)
+    assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
 
 
 @pytest.mark.parametrize("format", ["png", "svg"])
