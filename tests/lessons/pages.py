@@ -25,8 +25,8 @@ from bandit_explorer.presentation.charts.registry import (
     request_for,
 )
 from bandit_explorer.presentation.compute import snapshot_of
-from tests.support.long_experiments import results_of
-from tests.support.shared_runs import sharing_runs
+from tests.support.long_experiments import compare, results_of
+from tests.support.shared_runs import run_on_demand
 
 lesson = cache(library.built_in)
 
@@ -76,6 +76,11 @@ def _answer(request):
     _RESULTS_BY_REQUEST[request] = conclude(results_of(specs))
 
 
+def _playing_on_demand():
+    """A context in which `snapshot_of` leaves each policy's single run until it is read."""
+    return patch.object(compute, "play", lambda scenario, run, *_: run_on_demand(scenario, run))
+
+
 def _shows_nothing_of_its_chart(view):
     return view.layout == "arms" and not CHARTS[view.chart].has_overlay()
 
@@ -83,12 +88,12 @@ def _shows_nothing_of_its_chart(view):
 @cache
 def _computed(scene):
     if _shows_nothing_of_its_chart(scene.view):
-        with sharing_runs(), patch.object(compute, "result_of", return_value=PENDING):
+        with _playing_on_demand(), patch.object(compute, "result_of", return_value=PENDING):
             return snapshot_of(scene)
     _answer(request_for(scene.scenario, scene.view))
     with suppress(be.BanditError):  # A sweep may not suit the ghost.
         _answer(ghost_request(scene.scenario, scene.view))
-    with sharing_runs():
+    with _playing_on_demand():
         return snapshot_of(scene, known=_RESULTS_BY_REQUEST)
 
 
@@ -163,6 +168,12 @@ class Shown:
     @property
     def results(self):
         return self.first.result.value
+
+    def result_alone(self, position):
+        """One policy's summary over the page's own runs. The other policies are not played."""
+        policy = self.scenario.policies[position]
+        (summary,) = compare(replace(self.scenario, policies=[policy]))
+        return summary
 
     @cached_property
     def chart(self):

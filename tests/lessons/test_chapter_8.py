@@ -55,7 +55,7 @@ def test_a_wrong_horizon(page):
     page.quotes(r"$\delta = 1/4$, as if the game would end after 2 rounds. It goes on for 10,000")
     assert (page.scenario.policies[0].delta, page.scenario.horizon) == (2**-2, 10_000)
     # The page says "a straight line", "a few runs drop the best arm" and "they pay in every round".
-    own = page.results[0]
+    own = page.result_alone(0)
     stuck = own.final_regret > 0.95 * 5000
     assert 0 < stuck.mean() < 0.1
     steps = np.diff(mean_at(own, 4000, 6000, 8000, 10_000))

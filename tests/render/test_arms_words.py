@@ -21,7 +21,7 @@ from tests.render.painted_geometry import Geometry
 from tests.support.covering import covering
 from tests.support.fuzzing import EFFORT
 from tests.support.samples import EVERY_KIND, SYMMETRIC, alone, coins, gaussians, suiting
-from tests.support.shared_runs import shared_run
+from tests.support.shared_runs import run_on_demand
 
 COINS = coins(0.3, 0.75, 0.5)
 SCREENS = [QSize(1280, 720), QSize(1024, 768)]
@@ -51,7 +51,7 @@ def moment_of(lesson, place, beats):
     if scene.view.game:
         snapshot = snapshot_of(scene)
     else:
-        snapshot = Snapshot(shared_run(scene.scenario, scene.view.run), scene.cursor, scene.view)
+        snapshot = Snapshot(run_on_demand(scene.scenario, scene.view.run), scene.cursor, scene.view)
     return snapshot, Words.of(lesson, place, beats, snapshot)
 
 
