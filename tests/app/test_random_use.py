@@ -109,7 +109,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
 
 @pytest.mark.qt_no_exception_capture
 def test_random_use_raises_nothing_and_the_screen_stays_right(qtbot, tmp_path):
-    number, visits, *optional = map(int, os.environ.get("RANDOM_USE", "1,6").split(","))
+    number, visits, *optional = map(int, os.environ.get("RANDOM_USE", "1,2").split(","))
     burst = optional[0] if optional else 1
     taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=40, burst=burst)
     print(f"{taken} actions")

@@ -12,6 +12,7 @@ from PIL import ImageGrab
 
 from bandit_explorer.io.library import LESSONS, built_in
 from bandit_explorer.render.theme import LIGHT
+from tests.support.projected_pages import pages_to_click_through
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 pytestmark = [
@@ -52,7 +53,7 @@ def test_the_command_paints_a_run_and_ctrl_c_ends_it_quietly(display, tmp_path):
             app.kill()
 
 
-def test_each_projected_page_is_its_own_drawing_with_a_large_plot(display, tmp_path):
+def test_projected_pages_are_their_own_drawings_with_a_large_plot_and_no_ring(display, tmp_path):
     env = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
     command = [sys.executable, "-m", "tests.support.projected_pages", tmp_path, "--quick"]
     done = subprocess.run(
@@ -60,6 +61,8 @@ def test_each_projected_page_is_its_own_drawing_with_a_large_plot(display, tmp_p
     )
     expected = []
     for name in LESSONS:
-        screens = sum(1 + bool(page.steps) for page in built_in(name).pages)
+        lesson = built_in(name)
+        twice = [place for place in pages_to_click_through(lesson) if lesson.pages[place].steps]
+        screens = len(lesson.pages) + len(twice)
         expected.append(f"{name}: {screens} screens")
     assert (done.stdout.splitlines(), done.stderr, done.returncode) == (expected, "", 0)

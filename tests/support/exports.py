@@ -22,7 +22,8 @@ def pixels(source, mode="RGB"):
 
 
 def share_of(image, colour):
-    return (image == list(bytes.fromhex(colour[1:]))).all(axis=-1).mean()
+    red, green, blue = bytes.fromhex(colour[1:])
+    return ((image[..., 0] == red) & (image[..., 1] == green) & (image[..., 2] == blue)).mean()
 
 
 def unlike(a, b, tolerance=64):

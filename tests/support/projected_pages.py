@@ -16,6 +16,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.api import display
 from bandit_explorer.app.jobs import experiment_worker, run_worker
@@ -28,8 +29,10 @@ from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.slide import panes_of
+from bandit_explorer.widgets.tab_order import FocusRing
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
+from tests.support.fuzzing import EFFORT
 from tests.support.lecturer import activate, finish_easing, press
 from tests.support.shared_runs import sharing_runs, trace_played_once
 from tests.support.short_lessons import page_within_horizon, with_few_runs
@@ -39,13 +42,27 @@ _SHORT_HORIZON = 100
 
 
 def with_short_experiments(page):
-    """The page with fewer runs, and with fewer rounds if its experiment would be slow."""
+    """The page with fewer runs, and with fewer rounds if its run or experiment would be slow."""
     scenario, view = page.scenario, page.opening.view
     is_long = scenario.runs > 1 and scenario.horizon > _LONG_HORIZON
     plots_experiment = "chart" in panes_of(view) and request_for(scenario, view) is not None
     if is_long or plots_experiment:
         page = page_within_horizon(page, _SHORT_HORIZON)
-    return with_few_runs(page)
+    return with_few_runs(page_within_horizon(page, _LONG_HORIZON))
+
+
+def pages_to_click_through(lesson):
+    """The positions of the pages that the suite clicks through. It only measures the others.
+
+    They are the first page with each kind of view, or every page if FUZZ is above 1.
+    """
+    if EFFORT > 1:
+        return set(range(len(lesson.pages)))
+    first_of_kind = {}
+    for place, page in enumerate(lesson.pages):
+        view = page.opening.view
+        first_of_kind.setdefault((view.layout, view.chart, view.detail), place)
+    return set(first_of_kind.values())
 
 
 def settle(window):
@@ -89,12 +106,11 @@ def own_drawing(window, size):
 def faults_of(window, folder, *, keep_picture):
     """What is wrong with the screen: that it differs from the page, or is hard to read."""
     area = window.plot_area
-    player = window.lesson_player
     for plot in window.plot_layout.plots:
         finish_easing(plot)
     wait_until(lambda: True)  # This lets the window paint.
     has_strip = window.session.view.strip
-    name = f"{player.place + 1:02}-{player.beats:02}"
+    name = name_of_screen(window)
     screen = window.screen().grabWindow(0)
     seen = screen.copy(0, 0, area.width(), area.strip.y() if has_strip else area.height())
     expected = own_drawing(window, seen.size())
@@ -104,13 +120,51 @@ def faults_of(window, folder, *, keep_picture):
     if differs:
         expected.save(str(folder / f"{name}-expected.png"))
         yield f"{name} differs from its own drawing"
+    yield from faults_of_layout(window)
+
+
+def name_of_screen(window):
+    return f"{window.lesson_player.place + 1:02}-{window.lesson_player.beats:02}"
+
+
+def faults_of_layout(window):
+    """What makes the screen hard to read."""
+    area = window.plot_area
+    player = window.lesson_player
+    has_strip = window.session.view.strip
+    name = name_of_screen(window)
+    if any(ring.isVisible() for ring in window.findChildren(FocusRing)):
+        yield f"{name} has a focus ring"
     card = area.card.card
     if card.shrinkage < 1 or min(block.paragraph.least_scale for block in card.blocks) < 0.85:
         yield f"{name} has small type"
     least = 0.45 if player.page.opening.view.detail == "formula" else 0.6
     for plot in (plot for plot in window.plot_layout.plots if plot.isVisible() and not has_strip):
-        if (share := plot.places.axes.height / screen.height()) < least:
+        if (share := plot.places.axes.height / window.screen().size().height()) < least:
             yield f"{name} gives its plot {share:.1%} of the height"
+
+
+def click_through_page(window, folder, *, every_click):
+    """Take the open page's beats. Gives the faults of each screen that was looked at."""
+    player = window.lesson_player
+    last = len(player.page.steps)
+    faults = {}
+    while True:
+        settle(window)
+        if player.beats not in faults and (every_click or player.beats in (0, last)):
+            faults[player.beats] = list(faults_of(window, folder, keep_picture=every_click))
+        if player.beats == last:
+            return list(faults.values())
+        press("Right")
+
+
+def measure_end_of_page(window):
+    """Go straight to the open page's end, and give the faults of its layout."""
+    player = window.lesson_player
+    player.turn_to(player.place, len(player.page.steps))
+    settle(window)
+    QApplication.processEvents()
+    return list(faults_of_layout(window))
 
 
 def present(lesson, folder, *, every_click):
@@ -121,20 +175,18 @@ def present(lesson, folder, *, every_click):
     activate(window)
     press("F5")
     QTest.qWait(300)
-    player = window.lesson_player
-    faults = []
-    seen = []
-    while True:
-        settle(window)
-        at, last = (player.place, player.beats), len(player.page.steps)
-        if at not in seen and (every_click or player.beats in (0, last)):
-            seen.append(at)
-            faults += faults_of(window, folder, keep_picture=every_click)
-        if at == (len(lesson.pages) - 1, last):
-            window.shut_down()
-            window.hide()
-            return faults, len(seen)
+    chosen = pages_to_click_through(lesson)
+    screens = []
+    for place in range(len(lesson.pages)):
+        assert window.lesson_player.place == place
+        if every_click or place in chosen:
+            screens += click_through_page(window, folder, every_click=every_click)
+        else:
+            screens.append(measure_end_of_page(window))
         press("Right")
+    window.shut_down()
+    window.hide()
+    return [fault for faults in screens for fault in faults], len(screens)
 
 
 def main(folder, *names):
@@ -157,5 +209,5 @@ def main(folder, *names):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"], display.plain_imports():
         sys.exit(main(*sys.argv[1:]))

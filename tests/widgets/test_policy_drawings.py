@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QMessageBox
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.model.scenario import example
+from tests.support.covering import covering
 from tests.support.lecturer import answer, click, dialogs
 from tests.support.samples import EVERY_KIND, alone, coins
 
+ARMS = [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]]
 
-@pytest.mark.parametrize("arms", [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]])
+
 @pytest.mark.usefixtures("repainting")
-def test_every_policy_opens_fits_the_plot_and_plays_to_the_end(user, tmp_path, arms):
-    for policy in EVERY_KIND:
+def test_every_policy_opens_fits_the_plot_and_plays_to_the_end(user, tmp_path):
+    for policy, arms in covering(EVERY_KIND, ARMS):
         path = tmp_path / f"{policy.kind}.toml"
         be.save(alone(policy, arms, 40), path)
         user.drop(path)

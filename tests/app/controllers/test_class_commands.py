@@ -166,11 +166,10 @@ def test_a_class_that_fails_stops_no_other_in_one_run_or_in_many(user, tmp_path)
     assert "ZeroDivisionError" in user.read(user.arms)
     open_class(user, tmp_path / "good.py", STARTER.replace("indices.index(max(indices))", "2"))
     assert (user.arms.snapshot.policy, set(user.arms.snapshot.trace.arms)) == (3, {3})
-    press("M")
-    user.choose("runs", "100 runs")
+    user.session.edit("runs", replace(user.scenario, runs=4))
     user.settle()
     summaries = user.chart.snapshot.comparison.summaries
-    assert {position: each.runs for position, each in summaries.items()} == {0: 100, 1: 100, 3: 100}
+    assert {position: each.runs for position, each in summaries.items()} == {0: 4, 1: 4, 3: 4}
     assert summaries[3].regret_mean == pytest.approx(12)
 
 

@@ -188,9 +188,9 @@ def with_short_runs(page):
     return with_few_runs(page_within_horizon(replace(page, beats=()), 100))
 
 
-@pytest.mark.parametrize("name", library.LESSONS)
-def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
-    lesson = library.built_in(name)
+def test_no_page_of_the_tour_has_a_focus_ring(launch):
+    """`test_real_display` looks for one on every page of every lesson."""
+    lesson = library.built_in("tour")
     user = launch(replace(lesson, pages=list(map(with_short_runs, lesson.pages))))
     user.patient = False
     user.press("F5")

@@ -1,15 +1,18 @@
 """A lecturer steps through contexts, drags lines, and edits a context in the setup panel."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from bandit_explorer import Bernoulli, Context, ExploreThenCommit, Scenario, Ucb1
+from bandit_explorer import Bernoulli, Context, ExploreThenCommit, Scenario, Ucb1, load
 from bandit_explorer.app.panels.chart.chart_controls import ChartControls
 from bandit_explorer.render.painter import Painter
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import choose, click, unfold
+from tests.support.samples import COURSE_EXAMPLE
 
 
 def context_editor(user):
@@ -81,7 +84,7 @@ def test_the_grid_leaves_nothing_of_an_earlier_frame(launch):
 
 
 def test_a_context_is_given_edited_and_taken_away(launch):
-    user = launch()
+    user = launch(replace(load(COURSE_EXAMPLE), horizon=60))
     plain, arms = user.scenario, user.window.setup.arms
     unfold(arms.fold.button)
     choose(arms.structure.box, "With a context")

@@ -235,9 +235,14 @@ def test_the_export_dialog_follows_a_running_experiment_and_says_if_a_worker_die
         press("Ctrl+E")
 
 
-def test_an_edit_drops_stale_work_and_closing_ends_the_workers(waiting):
+def test_a_dead_worker_is_replaced_an_edit_drops_stale_work_and_closing_ends_the_workers(waiting):
     user = waiting
-    assert multiprocessing.active_children()
+    multiprocessing.active_children()[0].kill()
+    user.wait_to_read(user.chart, "worker process ended")
+    click(user.window.regret.bar.resume)
+    user.wait_to_read(user.chart, "of 1,000,000 runs")
+
+    user.qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=60_000)
     user.enter(user.field("horizon"), "200")
     user.choose("runs", "100 runs")
     user.patient = True
@@ -247,14 +252,6 @@ def test_an_edit_drops_stale_work_and_closing_ends_the_workers(waiting):
     user.window.documents.may_discard = lambda: True
     press("Ctrl+Q")
     assert multiprocessing.active_children() == []
-
-
-def test_a_dead_worker_gives_a_message_and_the_next_try_works(waiting):
-    user = waiting
-    multiprocessing.active_children()[0].kill()
-    user.wait_to_read(user.chart, "worker process ended")
-    click(user.window.regret.bar.resume)
-    user.wait_to_read(user.chart, "of 1,000,000 runs")
 
 
 def test_a_small_experiment_starts_no_process(launch, new_windows):

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 
-from bandit_explorer import Sweep, load
+from bandit_explorer import Sweep, load, save
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import parsed
@@ -123,7 +123,8 @@ def add_page(title, *beats, caption=""):
 
 
 def test_a_lesson_is_written_reordered_saved_and_reopened_without_an_editor(launch, tmp_path):
-    (path := tmp_path / "coins.toml").write_bytes(COURSE_EXAMPLE.read_bytes())
+    save(replace(COURSE, horizon=60), path := tmp_path / "coins.toml")
+    original = path.read_bytes()
     user = launch(path=path)
     user.go_to(37)
     user.wheel(user.arms, user.point(user.arms, 0.5, 0.8), 3)
@@ -140,7 +141,7 @@ def test_a_lesson_is_written_reordered_saved_and_reopened_without_an_editor(laun
     assert user.window.isWindowModified()
     with dialogs(pick(tmp_path / "mine.toml")):  # never over the scenario that it began with
         press("Ctrl+S")
-    assert path.read_bytes() == COURSE_EXAMPLE.read_bytes()
+    assert path.read_bytes() == original
     again = launch(library.read(tmp_path / "mine.toml"))
     assert (again.cursor, again.arms.shown_frame.y) == ((37, "draw"), zoomed)
     again.press("PgDown")
