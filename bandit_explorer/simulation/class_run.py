@@ -60,7 +60,7 @@ def share_out(arguments: dict[str, object], policies: list[PythonPolicy]) -> lis
     untaken = list(arguments)
     all_parameters: list[str] = []
     for policy in policies:
-        taken, parameters = isolation.call(arguments_taken, policy, no_report, list(arguments))
+        taken, parameters, _ = isolation.call(arguments_taken, policy, no_report, arguments)
         with_arguments.append(replace(policy, arguments={name: arguments[name] for name in taken}))
         untaken = [name for name in untaken if name not in taken]
         all_parameters += parameters

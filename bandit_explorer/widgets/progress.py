@@ -21,7 +21,7 @@ class _Cancelled(Exception):
 
 def run_with_progress(
     parent: QWidget,
-    text: str,
+    text: str | Callable[[], str],
     work: Callable[[Progress], None],
     failure: str = "Nothing was saved.",
 ) -> bool:
@@ -30,11 +30,11 @@ def run_with_progress(
     Quick work shows no dialog.
 
     Args:
-        text: What the progress dialog says.
+        text: What the progress dialog says, or a function that gives its latest words.
         work: Does the work. It must often call its argument with the share that is done.
         failure: What the user is told, with the reason, if the work fails.
     """
-    dialog = QProgressDialog(text, "Cancel", 0, _STEPS, parent)
+    dialog = QProgressDialog(text() if callable(text) else text, "Cancel", 0, _STEPS, parent)
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.setMinimumWidth(_LEAST_WIDTH_IN_LINES * dialog.fontMetrics().height())
@@ -45,6 +45,8 @@ def run_with_progress(
         nonlocal next_refresh, shown
         if time.monotonic() < next_refresh:
             return
+        if callable(text):
+            dialog.setLabelText(text())
         if not shown:
             shown = True
             dialog.show()

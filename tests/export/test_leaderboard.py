@@ -72,7 +72,9 @@ def test_the_lines_that_match_are_marked_and_counted_without_their_names(monkeyp
     texts = [text for text, _, _ in found]
     assert [texts.count(sign) for sign in "✓≈≠"] == [2, 1, 1]
     assert (texts.count("matches UCB1"), texts.count("t = pulls so far")) == (2, 1)
-    assert "2 of 4 that ran match UCB1" in " ".join(texts)
+    key = " ".join(texts)
+    assert "✓\N{NO-BREAK SPACE}2 of 4 that ran match UCB1" in key
+    assert "≠\N{NO-BREAK SPACE}makes a pull" in key
 
 
 def test_an_error_bar_reaches_one_standard_error_on_each_side(monkeypatch):

@@ -1,9 +1,9 @@
 """The question that comes before a folder is graded: may its code run, and how?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPalette
@@ -11,30 +11,36 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayou
 
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.base.names import first_few
-from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.parameters import Number, Text
 from bandit_explorer.experiments.check import why_not
 from bandit_explorer.experiments.grading import settings
 from bandit_explorer.experiments.grading.submissions import Contents
+from bandit_explorer.model.class_code.arguments import Arguments, ArgumentsTable
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, checkbox, embolden
-from bandit_explorer.widgets.editors.fields import NumberField
+from bandit_explorer.widgets.editors.fields import NumberField, TextField
 from bandit_explorer.widgets.guard import guarded
 
 _RUNS = Number("Runs", "Each submission plays so many, on the same luck.", 1, MAX_RUNS, whole=True)
 _TIME_LIMIT = replace(settings.TIME_LIMIT, label="Time limit (s)", automatic="automatic")
+_ARGUMENTS = ArgumentsTable(
+    "Arguments",
+    "Values such as c = 2, for each class that takes them. They replace a student's own default.",
+)
 _WIDTH_IN_LINES = 28
 _NO_POLICY = 0
 _INK = QPalette.ColorRole.WindowText
 
 
 class GradeChoices(NamedTuple):
-    """What the lecturer has chosen. The first four are arguments of `grade_folder`."""
+    """What the lecturer has chosen. The first five are arguments of `grade_folder`."""
 
     runs: int
     time_limit: float | None = None
     policy: int | None = None
     either_t: bool = False
+    arguments: Mapping[str, Any] = Arguments({})
     hides_names: bool = False
 
 
@@ -67,6 +73,10 @@ class GradeDialog(QDialog):
         self.runs.display(self.choices.runs)
         self.time_limit = NumberField(_TIME_LIMIT, self._take_time_limit)
         self.time_limit.display(None)
+        typed_arguments = Text(_ARGUMENTS.label, _ARGUMENTS.help)
+        self.arguments = TextField(typed_arguments, self._take_arguments, live=False)
+        self.arguments.line.setPlaceholderText("none, or such as c = 2")
+        self.arguments.display("")
         self.policy = Dropdown()
         self.policy.setAccessibleName("Should match")
         self.policy.setToolTip("Every pull is checked against this policy's own choice.")
@@ -101,7 +111,7 @@ class GradeDialog(QDialog):
             f"{counted(scenario.horizon, 'round')}. Its policies are the references.",
         ]
         form = QFormLayout()
-        for field in (self.runs, self.time_limit):
+        for field in (self.runs, self.time_limit, self.arguments):
             form.addRow(field.label, field.editor)
             form.addRow(field.message)
         form.addRow("Should match", self.policy)
@@ -126,13 +136,17 @@ class GradeDialog(QDialog):
         self.choices = self.choices._replace(time_limit=seconds)
         self.time_limit.display(seconds)
 
+    def _take_arguments(self, text: str) -> None:
+        self.choices = self.choices._replace(arguments=_ARGUMENTS.read(text))
+        self.arguments.display(text)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in a field only takes its number. Running the code needs the button itself.
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
     def accept(self) -> None:
-        if self.runs.commit() and self.time_limit.commit():
+        if self.runs.commit() and self.time_limit.commit() and self.arguments.commit():
             policy = self.policy.currentData()
             self.choices = self.choices._replace(
                 policy=None if policy == _NO_POLICY else policy,

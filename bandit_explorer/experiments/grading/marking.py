@@ -14,6 +14,7 @@ from bandit_explorer.experiments.grading.gradebook import Grade, Status
 from bandit_explorer.experiments.grading.hosted_work import MEASURE, Luck, Verdict
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.experiments.summary import Standing
+from bandit_explorer.model.class_code.arguments import with_sizes
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -98,9 +99,10 @@ def mark(
         launcher: It starts the submission's process.
         progress: Hears the share of this submission's runs that is done.
     """
+    replaced = ""
     with launcher.host(_slow_libraries(policy), lambda: progress(0)) as host:
         try:
-            policy = _with_arguments(policy, assignment.arguments, host, lambda: progress(0))
+            policy, replaced = _with_arguments(policy, assignment, host, lambda: progress(0))
             outcome = _play_and_judge(policy, assignment, host, progress)
         except Stopped as error:
             status = Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR
@@ -112,9 +114,18 @@ def mark(
             status = Status.ERROR
             message = messages.of_error(error, submission)
         else:
-            return _finished(submission, policy, assignment, outcome)
+            return _with_replaced(_finished(submission, policy, assignment, outcome), replaced)
         run = max(host.position.run, 1)
-        return Grade(submission.name, status, message=message, policy=policy, failed_run=run)
+        grade = Grade(submission.name, status, message=message, policy=policy, failed_run=run)
+        return _with_replaced(grade, replaced)
+
+
+def _with_replaced(grade: Grade, replaced: str) -> Grade:
+    """The grade, whose message ends with any words on the defaults that were replaced."""
+    if not replaced:
+        return grade
+    message = f"{grade.message.removesuffix('.')}. {replaced}" if grade.message else replaced
+    return replace(grade, message=message, replaced_defaults=replaced)
 
 
 def _slow_libraries(policy: PythonPolicy) -> list[str]:
@@ -124,15 +135,18 @@ def _slow_libraries(policy: PythonPolicy) -> list[str]:
 
 def _with_arguments(
     policy: PythonPolicy,
-    arguments: Mapping[str, Any],
+    assignment: Assignment,
     host: ConfinedHost,
     waiting: Callable[[], None],
-) -> PythonPolicy:
-    """The policy with those of the arguments that its class takes."""
+) -> tuple[PythonPolicy, str]:
+    """The policy with the arguments that its class takes, and words on defaults they replace."""
+    arguments, scenario = assignment.arguments, assignment.scenario
     if not arguments:
-        return policy
-    taken, _ = host.call_within_limits(arguments_taken, policy, waiting, list(arguments))
-    return replace(policy, arguments={name: arguments[name] for name in taken})
+        return policy, ""
+    values = with_sizes(arguments, scenario.environment.arm_count, scenario.horizon)
+    taken, _, defaults = host.call_within_limits(arguments_taken, policy, waiting, values)
+    policy = replace(policy, arguments={name: arguments[name] for name in taken})
+    return policy, messages.of_replaced(defaults, values)
 
 
 def _play_and_judge(

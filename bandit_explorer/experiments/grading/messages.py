@@ -1,8 +1,9 @@
 """The words of a gradebook's `message`. A student may be shown theirs, so none has a full path."""
 
 import re
+from collections.abc import Mapping
 
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_SUBMISSION_BYTES
 from bandit_explorer.experiments.check import Departure, words_on_t
 from bandit_explorer.experiments.grading.submissions import Submission
@@ -16,6 +17,13 @@ MEMORY = f"{MAX_SUBMISSION_BYTES / 2**30:g} GB of memory"
 _WHAT_TO_WRITE = (
     "Write a class with three methods: __init__(self, arms), choose(self), which returns an arm's "
     "number from 0, and update(self, arm, reward)"
+)
+_HOW_TO_PICK = "The lecturer can also pick one, with the command grade --class NAME"
+# A class that lacks a value gets this advice, which is for someone who runs a class of their own.
+_ADVICE_ON_A_VALUE = re.compile(r"Give it under Arguments .* --argument (\w+)=VALUE.* horizon\.")
+_WHO_GIVES_A_VALUE = (
+    r"The student can give \1 a default. Or the lecturer can grade again with a value: "
+    r"under Arguments in the grading dialog, or with --argument \1=VALUE."
 )
 _LONGEST = 600  # characters
 # These match the folders of an absolute path: in quotes or brackets, where they may have spaces,
@@ -39,6 +47,16 @@ def of_variant(scenario: Scenario, position: int) -> str:
     return one_line(words_on_t(scenario.policy_headings[position]))
 
 
+def of_replaced(defaults: Mapping[str, str], arguments: Mapping[str, object]) -> str:
+    """Sentences on a class's `defaults`, given as text, that the `arguments` have replaced."""
+    sentences = [
+        f"It was graded with {name} = {quoted(arguments[name])}, "
+        f"in place of its own default of {default}."
+        for name, default in defaults.items()
+    ]
+    return one_line(_without_folders(" ".join(sentences)))
+
+
 def of_stop(policy: PythonPolicy, position: Position, problem: str) -> str:
     """Words on where a class was when it was stopped. The `problem` is a phrase about it."""
     lead = where_and_when((policy.file, position.line), policy, position.run, position.round)
@@ -48,12 +66,19 @@ def of_stop(policy: PythonPolicy, position: Position, problem: str) -> str:
 def of_error(error: BanditError, submission: Submission) -> str:
     """An error's words, with each path cut down to its file's name."""
     text = str(error).replace(str(submission.path), submission.path.name)
-    text = _BARE_FOLDERS.sub("", _ENCLOSED_FOLDERS.sub("", text))
+    text = _without_folders(text)
+    text = _ADVICE_ON_A_VALUE.sub(_WHO_GIVES_A_VALUE, text)
+    if text.endswith("keep only one policy"):
+        text += f". {_HOW_TO_PICK}"
     if "MemoryError" in text:
         text += f". A submission may use {MEMORY}"
     if text.endswith("defines no class"):
         text += f". {_WHAT_TO_WRITE}"
     return one_line(text)
+
+
+def _without_folders(text: str) -> str:
+    return _BARE_FOLDERS.sub("", _ENCLOSED_FOLDERS.sub("", text))
 
 
 def one_line(text: str) -> str:

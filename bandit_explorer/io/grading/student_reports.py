@@ -114,8 +114,10 @@ def _status(book: Gradebook, grade: Grade) -> list[str]:
         else:
             sentence = f"Your policy played every run, and matches {reference}."
     lines = [_element("h2", f"Status: {grade.status.value}"), _element("p", sentence)]
-    if grade.message and not grade.departure:
-        lines.append(_element("p", _without_others(grade.message, book, grade)))
+    # A wrong pull has a section of its own.
+    message = grade.replaced_defaults if grade.departure else grade.message
+    if message:
+        lines.append(_element("p", _without_others(message, book, grade)))
     return lines
 
 

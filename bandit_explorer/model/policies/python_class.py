@@ -266,19 +266,21 @@ class PythonPolicy(Policy):
 
     def explain(self, explainer: RoundExplainer) -> Explanation:
         indices = explainer.state.indices
-        method = self.class_name
-        if self.choose in self._methods:  # Otherwise only a run finds the method's name.
-            method += f".{self.choose}()"
-        picks = f"{method} returns {explainer.chosen}, the code's number for {explainer.name()}"
+        # A class may be named like a built-in policy that stands beside it.
+        subject = opening = f"{self.one_line_name}'s class"
+        if not self.one_line_name:
+            subject, opening = f"the class {self.own_title}", f"The class {self.own_title}"
+        picks = f"picks {explainer.name()}"
         if np.isnan(indices).any():
-            return Explanation(f"{method} will pick an arm", picks, ends_on_arm=True)
+            will_pick = f"{opening} will pick an arm"
+            return Explanation(will_pick, f"{opening} {picks}", ends_on_arm=True)
         top = np.flatnonzero(leaders(indices[None])[0]).tolist()
         verb = "has" if len(top) == 1 else "tie for"
         stand = (
             f"{explainer.names(top)} {verb} the highest index, {explainer.number(indices.max())}"
         )
         link = "and" if explainer.chosen in top else "but"
-        return Explanation(stand, f"{stand}, {link} {picks}", ends_on_arm=True)
+        return Explanation(stand, f"{stand}, {link} {subject} {picks}", ends_on_arm=True)
 
     def worked_formula(self, explainer: RoundExplainer, arm: int) -> WorkedFormula:
         index = explainer.state.indices[arm]

@@ -1,9 +1,12 @@
 """Making a run's object: the constructor and any set-up method are filled by name."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from inspect import Parameter
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
@@ -51,6 +54,17 @@ class Maker:
         names = [each.name for call in calls for each in call.parameters]
         names += [name for call in self.round_calls.values() for name in call.open_to_the_user]
         return list(dict.fromkeys(names))
+
+    def defaults_replaced_by(self, arguments: Mapping[str, Any]) -> dict[str, str]:
+        """The class's defaults that differ from these arguments, as text, by their names."""
+        replaced = {}
+        for call in (self.calls.constructor, self.calls.setup, self.calls.playing):
+            for each in call.parameters:
+                if each.name not in arguments or is_required(each):
+                    continue
+                if not np.array_equal(_as_objects(each.default), _as_objects(arguments[each.name])):
+                    replaced[each.name] = quoted(each.default)
+        return replaced
 
     @cached_property
     def round_calls(self) -> dict[str, RoundCall]:
@@ -141,6 +155,11 @@ class Maker:
             f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon. '
             f"{last_resort}"
         )
+
+
+def _as_objects(value: object) -> NDArray[np.object_]:
+    """Any value in a form that can be compared, and in which a tuple equals a list."""
+    return np.array(value, dtype=object)
 
 
 def _as_declared(value: Any, parameter: Parameter) -> Any:

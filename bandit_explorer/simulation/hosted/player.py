@@ -6,7 +6,7 @@ policy, a `report` for its progress and the board, whether or not it needs them 
 """
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -78,12 +78,16 @@ def _refuse_use_of_the_means(player: "Player", choices: Choices, report: Report)
 
 
 def arguments_taken(
-    policy: PythonPolicy, report: Report, board: Board, names: list[str]
-) -> tuple[list[str], list[str]]:
-    """Those of the names that the class takes, and the names of all its parameters."""
+    policy: PythonPolicy, report: Report, board: Board, arguments: Mapping[str, Any]
+) -> tuple[list[str], list[str], dict[str, str]]:
+    """The names of the arguments that the class takes, all its parameters, and defaults it loses.
+
+    The last are as `Maker.defaults_replaced_by` gives them.
+    """
     with _loaded(policy) as cls:
         maker = Maker(cls, policy)
-        return list(filter(maker.takes, names)), maker.parameter_names
+        taken = list(filter(maker.takes, arguments))
+        return taken, maker.parameter_names, maker.defaults_replaced_by(arguments)
 
 
 def recognised_in(policy: PythonPolicy, report: Report, board: Board) -> str:
@@ -315,17 +319,17 @@ class Player:
         try:
             yield
         except BaseException as error:
-            hint = self._hint()
+            hint = self._hint(error)
             if self._stand_in and isinstance(error, AttributeError | TypeError):
                 limits = HOW_IT_IS_READ if self.maker.gets(Meaning.TABLE) else WHAT_IT_HAS
                 hint = f"{hint}. {limits}" if hint else limits
             raise _explained(error, self._policy, self._tape.run, self.round, hint) from None
 
-    def _hint(self) -> str:
+    def _hint(self, error: BaseException) -> str:
         """What may be behind a fault that comes at the very start."""
         if not (hasattr(self, "maker") and self.maker.made_as) or self.round > 1:
             return ""
         if self.round == 0:
             return f"It was made as {self.maker.made_as}"
         # In round 1, the class may have a method that was meant to be called first, and was not.
-        return self.maker.setup_hint or remarks.on_the_calls(self.maker.roles, self._policy)
+        return self.maker.setup_hint or remarks.on_the_calls(error, self.maker, self._policy)

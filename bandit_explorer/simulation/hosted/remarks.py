@@ -1,10 +1,14 @@
 """Words on what was recognised in a class, and on what was left out of its file."""
 
+import numbers
+import traceback
+
 from bandit_explorer.model.class_code import conventions
 from bandit_explorer.model.class_code.arguments import ARMS
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries
+from bandit_explorer.simulation.hosted.faults import BadAnswer
 from bandit_explorer.simulation.hosted.loading import excerpt_for
 from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
@@ -49,9 +53,12 @@ def on_decoys(names: list[str]) -> str:
     )
 
 
-def on_the_calls(roles: Roles, policy: PythonPolicy) -> str:
-    """What the app expects of methods that it has recognised; empty if the user has named them."""
+def on_the_calls(error: BaseException, maker: Maker, policy: PythonPolicy) -> str:
+    """What the app expects of methods that it has recognised, if that may explain the error."""
+    roles = maker.roles
     if roles.choose == roles.update or not _on_methods(roles, policy):
+        return ""
+    if not _may_come_from_a_call(error, maker):
         return ""
     return (
         f"The app calls {roles.choose}() for an arm, and tells {roles.update}() that "
@@ -78,6 +85,20 @@ def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
             "Make it a constant, or a parameter of the class"
         )
     return ""
+
+
+def _may_come_from_a_call(error: BaseException, maker: Maker) -> bool:
+    """Whether a method gave no arm, or may have been told a value of a kind it did not expect."""
+    if isinstance(error, BadAnswer):
+        return True
+    takes_a_number_for_an_object = isinstance(error, AttributeError) and isinstance(
+        error.obj, numbers.Number
+    )
+    if not (takes_a_number_for_an_object or isinstance(error, TypeError | LookupError)):
+        return False
+    running = {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
+    told_nothing = {name for name, call in maker.round_calls.items() if not call.meanings}
+    return running.isdisjoint(told_nothing)
 
 
 def _on_methods(roles: Roles, policy: PythonPolicy) -> str:

@@ -27,6 +27,7 @@ def agree(dialog):
     assert "no sandbox" in words_in(dialog)
     assert not any(name in words_in(dialog) for name in NAMES)
     enter(dialog.runs.editor, "3")
+    enter(dialog.arguments.editor, "c = 2")
     choose(dialog.policy, "UCB1")
     assert dialog.either_t.isEnabled()
     dialog.either_t.click()
@@ -68,7 +69,8 @@ def book(tmp_path_factory):
 def graded(launch, book, monkeypatch):
     """The user of a window on which the folder has been dropped. It is graded only once."""
 
-    def grade_folder(scenario, folder, progress, **choices):
+    def grade_folder(scenario, folder, progress, on_grade, arguments, **choices):
+        assert arguments == {"c": 2}
         assert (scenario, str(folder)) == (LAB, book.folder)
         assert choices == {"policy": 1, "runs": 3, "time_limit": None, "either_t": True}
         return book
@@ -83,20 +85,26 @@ def graded(launch, book, monkeypatch):
 def test_nothing_runs_unless_the_lecturer_agrees_and_cancel_stops_it(launch, tmp_path):
     sign = tmp_path / "ran"
     endless = ucb1_that(f"open({str(sign)!r}, 'w').close(); __import__('time').sleep(600)")
-    folder = write_folder(tmp_path / "lab", {"a.py": endless})
+    folder = write_folder(tmp_path / "lab", {"a.py": endless, "b.py": "no Python"})
     user = launch(LAB)
     with dialogs(lambda dialog: press("Return", "Esc")):
         user.drop(folder)
     assert not sign.exists()
+    said = []
+
+    def cancel(progress):
+        said.append(progress.labelText())
+        progress.findChild(QPushButton).click()
 
     def cancel_once_running(progress):
         timer = QTimer(progress, interval=10)
-        timer.timeout.connect(lambda: sign.exists() and progress.findChild(QPushButton).click())
+        timer.timeout.connect(lambda: sign.exists() and cancel(progress))
         timer.start()
 
     with dialogs(agree, on_progress=cancel_once_running):
         user.drop(folder)
     assert sign.exists()
+    assert "1 submission left.\nThe time limit will stop" in said[-1]
     assert (user.window.grading.book, user.window.grading.bar) == (None, None)
 
 
@@ -107,6 +115,8 @@ def test_a_click_opens_the_wrong_pull_and_esc_leads_back(graded):
     theirs, right = sorted(session.snapshot.pair, key=lambda side: -side.policy)
     assert theirs.scenario.policy_labels == ("UCB1", "Oyelaran")
     assert (theirs.cursor.round, theirs.chosen, right.leader) == (2, 0, 1)
+    explained = theirs.trace.policy.explain(theirs.sentence_explainer)
+    assert explained.reason == "Oyelaran's class picks Arm 1"
     graded.press("L", "Esc")
     assert (session.view.layout, session.scenario) == ("leaderboard", LAB)
     assert session.history.count() == 0
@@ -201,6 +211,18 @@ def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_pa
     user = launch(LAB)
     with dialogs(read):
         user.drop(write_folder(tmp_path / "lab", {"a.py": UCB1, "Dan Moss.zip": ""}))
+
+
+def test_arguments_that_cannot_be_read_keep_the_dialog_open(launch, book):
+    def mistype(dialog):
+        enter(dialog.arguments.editor, "c 2")
+        click(dialog.run_button)
+        assert dialog.isVisible()
+        assert "must be written like" in dialog.arguments.message.text()
+        dialog.reject()
+
+    with dialogs(mistype):
+        launch(LAB).drop(book.folder)
 
 
 def test_the_arrows_turn_the_sheets_of_a_large_class(launch):

@@ -496,7 +496,7 @@ class RandomUser(Lecturer):
         dialog, chance = QApplication.activeModalWidget(), self.chance
         if dialog is None or dialog in self.working or not dialog.isVisible():
             return
-        is_grading = isinstance(dialog, QProgressDialog) and dialog.labelText() == "Grading…"
+        is_grading = isinstance(dialog, QProgressDialog) and "Grading…" in dialog.labelText()
         if is_grading and chance.random() > _CHANCE_OF_CANCELLING:
             return
         self.working.append(dialog)

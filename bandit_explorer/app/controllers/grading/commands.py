@@ -103,7 +103,7 @@ class GradingCommands(QObject):
         is_accepted = dialog.exec()
         messages.dismiss(dialog)
         if is_accepted and self.may_discard():
-            self._grade(folder, dialog.choices)
+            self._grade(folder, dialog.choices, len(contents.submissions))
 
     def show_leaderboard(self) -> None:
         """Show the leaderboard of the page or the figure that is open, or else the last graded."""
@@ -154,10 +154,16 @@ class GradingCommands(QObject):
         if folder := messages.choose_folder(self._window, "Grade a folder", self._documents.folder):
             self.offer(folder)
 
-    def _grade(self, folder: Path, choices: "GradeChoices") -> None:
+    def _grade(self, folder: Path, choices: "GradeChoices", count: int) -> None:
+        """Grade a folder that has `count` submissions, and show its leaderboard."""
         from bandit_explorer.experiments.grading.grader import grade_folder
 
         scenario = self._session.scenario
+        settled: list[Grade] = []
+
+        def words() -> str:
+            left = counted(max(count - len(settled), 0), "submission")
+            return f"Grading… {left} left.\nThe time limit will stop any that never ends."
 
         def work(progress: Progress) -> None:
             self.book = grade_folder(
@@ -167,10 +173,12 @@ class GradingCommands(QObject):
                 runs=choices.runs,
                 either_t=choices.either_t,
                 time_limit=choices.time_limit,
+                arguments=choices.arguments,
                 progress=progress,
+                on_grade=settled.append,
             )
 
-        if run_with_progress(self._window, "Grading…", work, "The folder was not graded."):
+        if run_with_progress(self._window, words, work, "The folder was not graded."):
             assert self.book is not None
             self._board = from_grades.leaderboard_of(self.book)
             self._is_saved = False

@@ -139,17 +139,16 @@ class LeaderboardChart(Chart):
         """What each sign means, with how many of the whole class have it."""
         counts = Counter(line.sign for line in self._entry_lines if line.sign)
         policy = self.board.matches if self.board.matches else "the policy"
-        sentences = []
+        meanings = {}
         if self.board.matches and counts:
             verb = "matches" if counts[MATCHES_SIGN] == 1 else "match"
             share = f"{counts[MATCHES_SIGN]:,} of {counts.total():,}"
-            sentences.append(f"{MATCHES_SIGN} {share} that ran {verb} {policy}")
+            meanings[MATCHES_SIGN] = f"{share} that ran {verb} {policy}"
         if counts[VARIANT_SIGN]:
-            more = f"{counts[VARIANT_SIGN]:,} more"
-            sentences.append(f"{VARIANT_SIGN} {more} if t counts the pulls so far")
+            meanings[VARIANT_SIGN] = f"{counts[VARIANT_SIGN]:,} more if t counts the pulls so far"
         if counts[DEPARTS_SIGN]:
-            sentences.append(f"{DEPARTS_SIGN} makes a pull that {policy} would not")
-        return sentences
+            meanings[DEPARTS_SIGN] = f"makes a pull that {policy} would not"
+        return [f"{sign}\N{NO-BREAK SPACE}{words}" for sign, words in meanings.items()]
 
     def x_span(self) -> Span:
         """The axis of regret. A few very high regrets must not squeeze all the others."""

@@ -20,6 +20,7 @@ _NOTES_BY_PHRASE = {
     "defines no class": "has no policy",
     "has no Python file": "has no policy",
     "has several classes": "has several policies",
+    "needs a value for": "needs an argument",
     "but an arm is": "chose no valid arm",
     "ModuleNotFoundError": "needs a missing module",
     "ZeroDivisionError": "divided by zero",
