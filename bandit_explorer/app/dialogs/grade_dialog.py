@@ -75,7 +75,7 @@ class GradeDialog(QDialog):
         self.time_limit.display(None)
         typed_arguments = Text(_ARGUMENTS.label, _ARGUMENTS.help)
         self.arguments = TextField(typed_arguments, self._take_arguments, live=False)
-        self.arguments.line.setPlaceholderText("none, or such as c = 2")
+        self.arguments.line.setPlaceholderText("optional, such as c = 2")
         self.arguments.display("")
         self.policy = Dropdown()
         self.policy.setAccessibleName("Should match")
