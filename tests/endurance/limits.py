@@ -41,7 +41,10 @@ def deck(*pages):
 
 
 def padded(name, size):
-    be.save(scenario(), name) if name.endswith("toml") else draw(scenario(), name)
+    if name.endswith("toml"):
+        be.save(scenario(), name)
+    else:
+        draw(scenario(), name, metadata=True)
     with Path(name).open("ab") as file:
         file.write(b"\n" * (size - file.tell()))
     be.load(name)
