@@ -49,7 +49,8 @@ class Labels:
                 self._adopt(fitting)
                 return
         for lists in with_it:
-            for name, labels in lists.items():
+            if lists:
+                name, labels = next(iter(lists.items()))
                 raise UnfitLabel(
                     f"one of the {len(labels)} in {name}, but there are {self._arm_count} arms. "
                     "It needs one label for each arm"
