@@ -18,6 +18,8 @@ from bandit_explorer.app.actions import MENUS, SUBMENUS
 from bandit_explorer.app.panels.setup.class_card import ClassCard
 from bandit_explorer.app.window import Window
 from bandit_explorer.io.documents import document_file
+from bandit_explorer.io.pictures import lesson_pictures
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
@@ -101,6 +103,11 @@ _WEIGHTS = {
 ACTIONS = [action for action, weight in _WEIGHTS.items() for _ in range(weight)]
 # Grading shows its progress even for a small folder. At each look, it is cancelled this seldom.
 _CHANCE_OF_CANCELLING = 0.002
+
+
+def _on_latest_slides(document):
+    """Undo may bring back a lesson for an earlier PDF, which the window then catches up."""
+    return lesson_pictures.up_to_date(document) if isinstance(document, Lesson) else document
 
 
 class RandomUser(Lecturer):
@@ -190,14 +197,15 @@ class RandomUser(Lecturer):
         for _ in range(steps):
             self.window.commands["undo"].trigger()
             session.set_game(None)
-        assert documents.document == self.start, [history.text(k) for k in range(history.count())]
+        names = [history.text(step) for step in range(history.count())]
+        assert _on_latest_slides(documents.document) == _on_latest_slides(self.start), names
         if steps and session.bookmark:
             page = self.window.lesson_player.page  # whose own beats are no edits
             assert session.scenario in [page.scene(n).scenario for n in page.stops]
         for _ in range(steps):
             self.window.commands["redo"].trigger()
             session.set_game(None)
-        assert documents.document == before
+        assert _on_latest_slides(documents.document) == _on_latest_slides(before)
 
     def do_remove(self, chance):
         """What is on show survives the removal of something else."""
@@ -225,7 +233,7 @@ class RandomUser(Lecturer):
             removed = scenario.arms[position]
             click(self.arm_details(position).remove_button)
         if id(removed) not in before:
-            assert on_show() == before
+            assert on_show() == before, (removed, scenario, self.session.view.positions, before)
 
     def do_retitle(self, chance):
         panel = self.window.lesson_commands.panel
