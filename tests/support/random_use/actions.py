@@ -211,20 +211,25 @@ class RandomUser(Lecturer):
         """What is on show survives the removal of something else."""
 
         def on_show():
-            scenario, view = self.session.scenario, self.session.view
+            """The shrinking group's parts by identity. The other's may be remade, but stay put."""
+            parts = getattr(self.session.scenario, shrinking)
             groups = ("policies", "policies", "arms", "arms")
-            places = zip(groups, view.positions.values(), strict=True)
-            return [None if k is None else id(getattr(scenario, group)[k]) for group, k in places]
+            places = zip(groups, self.session.view.positions.values(), strict=True)
+            return [
+                id(parts[place]) if group == shrinking and place is not None else place
+                for group, place in places
+            ]
 
         if popup := QApplication.activePopupWidget():  # The first click would only close it.
             popup.close()
         self.finish()
         setup = self.window.setup
         scenario = self.session.scenario
-        before = on_show()
         if setup.visibleRegion().isEmpty():
             return
-        if chance.random() < 0.5:
+        shrinking = "policies" if chance.random() < 0.5 else "arms"
+        before = on_show()
+        if shrinking == "policies":
             position = chance.randrange(len(scenario.policies))
             removed = scenario.policies[position]
             self.remove_policy(position)
@@ -233,7 +238,7 @@ class RandomUser(Lecturer):
             removed = scenario.arms[position]
             click(self.arm_details(position).remove_button)
         if id(removed) not in before:
-            assert on_show() == before, (removed, scenario, self.session.view.positions, before)
+            assert on_show() == before, scenario
 
     def do_retitle(self, chance):
         panel = self.window.lesson_commands.panel
