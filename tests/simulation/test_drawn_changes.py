@@ -26,7 +26,7 @@ TWO_POINTS = [
 @pytest.mark.parametrize("arms", [REDRAWN, TWO_POINTS], ids=["redrawn", "two-point"])
 @each([be.Ucb1(), be.EpsilonGreedy(0.2), be.SwUcb(12, 0.5), be.Thompson()])
 def test_one_run_and_many_follow_the_definitions(policy, arms):
-    varying.test_one_run_and_many_follow_the_definitions(policy, arms)
+    varying.check_against_the_definitions(policy, arms)
     assert from_toml(to_toml(alone(policy, arms))) == alone(policy, arms)
 
 

@@ -84,7 +84,10 @@ class ImedPlayer(Player):
     ]
 )
 def test_one_run_and_many_follow_the_definitions(policy, arms):
-    arms = ARMS[arms]
+    check_against_the_definitions(policy, ARMS[arms])
+
+
+def check_against_the_definitions(policy, arms):
     scenario = alone(policy, arms, 90, seed=4)
     (summary,), on_best = be.compare(scenario, 3), 0
     for run in (1, 2, 3):
