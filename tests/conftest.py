@@ -98,6 +98,12 @@ def shared_class_host():
         yield
 
 
+@pytest.fixture
+def one_grader(monkeypatch):
+    """Grades on one core. Each further core would start a process that loads the package."""
+    monkeypatch.setattr("bandit_explorer.experiments.grading.grader.cores", lambda: 1)
+
+
 @pytest.fixture(scope="session")
 def warm_python():
     """Runs a command line of Python in a new process, which has the package loaded already."""

@@ -94,10 +94,10 @@ def keywords(call):
 def trials(name):
     """Each of a call's keywords with the place of each odd value."""
     keys, places = list(keywords(CALLS[name])), range(len(ODD))
-    if name != "figure":
+    if name not in ("figure", "save_deck"):
         return list(product(keys, places))
-    # It reads most choices with the code of `save_figure`, which is given every value for each.
-    shared = sorted(CHOICES - {"size", "rounds"})
+    # They read most choices with the code of `save_figure`, which is given every value for each.
+    shared = sorted(CHOICES - {"size", "rounds", "notation"})
     own = [key for key in keys if key not in shared]
     return [*product(own, places), *covering(shared, places)]
 

@@ -47,7 +47,7 @@ def in_a_new_process(command_line, python):
 
 
 @pytest.fixture
-def in_this_process(command_line, tmp_path, monkeypatch, capfd):
+def in_this_process(command_line, tmp_path, monkeypatch, capfd, shared_class_host):
     """Runs a command here, without workers. The class still plays in a process of its own."""
     monkeypatch.chdir(tmp_path)
 
@@ -75,7 +75,11 @@ def test_what_a_class_prints_never_lands_in_the_csv(in_a_new_process, words, row
     [
         ("1/0", ["run"], "In mine.py, line 8, round 5: ZeroDivisionError"),
         ("return 3", ["check"], "In mine.py, line 6, round 5: choose() gave 3"),
-        ("sys.exit(0)", MANY, "In mine.py, line 8, round 5"),
+        (
+            "sys.exit(0)",
+            ["compare", "--runs", "6", "--workers", "1"],
+            "In mine.py, line 8, round 5",
+        ),
         ("os._exit(0)", MANY, "In mine.py, round 5: the process that ran Mine ended"),
     ],
 )

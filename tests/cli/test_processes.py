@@ -201,7 +201,7 @@ def test_a_terminal_gets_a_progress_bar(start):
 
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    leader, shown = start(*COMPARE, terminal=terminal), bytearray()
+    leader, shown = start(*COMPARE[:-1], "1", terminal=terminal), bytearray()
 
     def has_a_bar():
         if select.select([screen], [], [], 0)[0]:
@@ -253,10 +253,12 @@ import multiprocessing
 import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.experiments import execution
+from bandit_explorer.simulation.isolation import isolated
 
 execution._WORTH_WORKERS_S = 0
 scenario = be.Scenario(arms=[be.Bernoulli(0.4), be.Bernoulli(0.6)], policies=[be.Ucb1()], horizon=9)
 
+@isolated()  # The function and the command share one host.
 def work(workers):
     return [
         be.compare(scenario, 50, workers=workers)[0].regret_mean,

@@ -240,7 +240,7 @@ def flags_of(command):
 
 
 @pytest.mark.parametrize("command", ["run", "bounds", "compare", "sweep", "check"])
-def test_a_flag_of_a_command_that_prints(command, tmp_path, capsys):
+def test_a_flag_of_a_command_that_prints(command, tmp_path, capsys, shared_class_host):
     arms = [be.Bernoulli(0.8, changes=[(9, 0.1)]), be.Bernoulli(0.4)]
     if command == "bounds":
         arms = [be.Bernoulli(mean_from="uniform(0, 1)")] * 2

@@ -70,6 +70,7 @@ def test_reports_stay_out_of_the_graded_folder(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.usefixtures("one_grader")
 def test_a_variant_and_a_lone_function_are_told_what_they_are(tmp_path, monkeypatch):
     monkeypatch.setattr(marking, "_ROUNDS_AT_ONCE", 2 * LAB.horizon)
     auer = UCB1.replace("sum(self.pulls) + 1", "sum(self.pulls)")
@@ -105,6 +106,7 @@ def first_rewards(scenario, run):
     return [float(reward(arm, 1, arm + 1)) for arm in range(len(scenario.arms))]
 
 
+@pytest.mark.usefixtures("one_grader")
 def test_the_command_writes_the_leaderboard_and_the_right_numbers(tmp_path, qapp, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sure = replace(LAB, arms=[be.Bernoulli(0), be.Bernoulli(1)])

@@ -169,7 +169,7 @@ def test_progress_rises_to_the_end(lab):
     assert shares[0] < 0.5 < shares[-1] == 1
 
 
-def test_a_subfolder_never_imports_another_students_file(tmp_path):
+def test_a_subfolder_never_imports_another_students_file(tmp_path, one_grader):
     chooses = always("ARM")
     adds_the_lab = (
         "import os, sys\nsys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))\n"
@@ -192,7 +192,7 @@ def test_a_subfolder_never_imports_another_students_file(tmp_path):
     assert grades["dan"].regret_mean == grades["eve"].regret_mean == grades["fay"].regret_mean
 
 
-def test_contexts_arguments_and_runs_in_pieces(tmp_path, monkeypatch):
+def test_contexts_arguments_and_runs_in_pieces(tmp_path, monkeypatch, one_grader):
     monkeypatch.setattr(marking, "_ROUNDS_AT_ONCE", 50)
     scenario = be.Scenario(
         context=be.Context(rows=[[1, 0], [0, 1]]),
@@ -210,7 +210,7 @@ def test_contexts_arguments_and_runs_in_pieces(tmp_path, monkeypatch):
 
 
 @pytest.mark.linux("limits of memory, and /proc")
-def test_crashes_greed_and_children_under_the_usual_limits(tmp_path, monkeypatch):
+def test_crashes_greed_and_children_under_the_usual_limits(tmp_path, monkeypatch, one_grader):
     monkeypatch.setattr(grader, "MAX_SUBMISSION_BYTES", 30 * 2**20)
     monkeypatch.setattr(settings, "USUAL_ROUND_LIMIT_S", 0.5)
     grows = "import time; kept = [(b'x' * 2**22, time.sleep(0.01)) for _ in range(50)]"

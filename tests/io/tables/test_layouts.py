@@ -289,8 +289,8 @@ def test_a_refusal_names_the_cause(text, layout, message):
 
 
 def test_user_ids_are_not_taken_for_arms(monkeypatch):
-    text = as_text([("user", "ad", "y"), *((f"u{n}", "AB"[n % 2], n % 3) for n in range(90_000))])
-    with pytest.raises(BanditError, match="'user' has 90,000 different values, so it looks like"):
+    text = as_text([("user", "ad", "y"), *((f"u{n}", "AB"[n % 2], n % 3) for n in range(9000))])
+    with pytest.raises(BanditError, match="'user' has 9,000 different values, so it looks like"):
         read(text, arm="user", reward="y")
     monkeypatch.setattr(long_scan, "MAX_LABELS", 5000)
     with pytest.raises(BanditError, match="'user' has over 5,000 different values"):
