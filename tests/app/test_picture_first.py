@@ -133,11 +133,8 @@ def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
     assert [text in said for text in ("Regret / ln t", "Worst arm")] == [True] * 2
     assert [text in said for text in ("+ bonus", "Gap bound")] == [False] * 2
     export(path := tmp_path / "b.pdf")  # the next starts from the screen again
-    assert [text in words(path) for text in ("+ bonus", "Gap bound", "/ ln t")] == [
-        True,
-        True,
-        False,
-    ]
+    said = words(path)
+    assert [text in said for text in ("+ bonus", "Gap bound", "/ ln t")] == [True, True, False]
 
 
 @pytest.mark.parametrize("keys", [["X"], ["Shift+H"], ["X", "E"], ["Shift+H", "E", "F5"]])
@@ -149,7 +146,7 @@ def test_curves_too_many_for_labels_get_a_legend_and_keep_their_plot(launch, key
 
 
 def test_indices_that_are_nearly_level_get_the_digits_that_tell_the_leader(launch):
-    user = launch(load("rare-clicks"))
+    user = launch(replace(load("rare-clicks"), horizon=3000))
     user.go_to(3000)
     first, second = sorted(user.arms.snapshot.state.indices)[:-3:-1]
     assert f"{first:.3f}" == f"{second:.3f}"

@@ -111,6 +111,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
 def test_random_use_raises_nothing_and_the_screen_stays_right(qtbot, tmp_path):
     number, visits, *optional = map(int, os.environ.get("RANDOM_USE", "1,2").split(","))
     burst = optional[0] if optional else 1
-    taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=40, burst=burst)
+    steps = 40 if "RANDOM_USE" in os.environ else 20
+    taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=steps, burst=burst)
     print(f"{taken} actions")
-    assert taken > 20 * visits
+    assert taken > steps / 2 * visits

@@ -15,16 +15,17 @@ from tests.support.samples import EVERY_KIND, alone, coins
 ARMS = [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]]
 
 
-@pytest.mark.usefixtures("repainting")
 def test_every_policy_opens_fits_the_plot_and_plays_to_the_end(user, tmp_path):
     for policy, arms in covering(EVERY_KIND, ARMS):
         path = tmp_path / f"{policy.kind}.toml"
         be.save(alone(policy, arms, 40), path)
         user.drop(path)
         assert user.scenario.policies == (policy,)
+        user.arms.grab()  # A painting that raises fails the test.
         user.session.move_to(Cursor(4, Phase.CHOOSE))
         user.press("F", "End")
         assert f"paid {user.arms.snapshot.reward_text}" in user.read(user.arms), policy.kind
+        user.chart.grab()
 
 
 def test_a_policy_that_needs_other_arms_offers_to_change_them(launch):
