@@ -10,9 +10,8 @@ import time
 import pytest
 from PIL import ImageGrab
 
-from bandit_explorer.io.library import LESSONS, built_in
 from bandit_explorer.render.theme import LIGHT
-from tests.support.projected_pages import pages_to_click_through
+from tests.support.projected_pages import built_in_lessons, pages_to_click_through
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 pytestmark = [
@@ -55,14 +54,15 @@ def test_the_command_paints_a_run_and_ctrl_c_ends_it_quietly(display, tmp_path):
 
 def test_projected_pages_are_their_own_drawings_with_a_large_plot_and_no_ring(display, tmp_path):
     env = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+    # glibc then keeps freed pictures' memory, which spares the next picture its page faults.
+    env |= {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
     command = [sys.executable, "-m", "tests.support.projected_pages", tmp_path, "--quick"]
     done = subprocess.run(
         command, env=env, cwd=DATA.parent.parent, capture_output=True, text=True, timeout=1800
     )
     expected = []
-    for name in LESSONS:
-        lesson = built_in(name)
-        twice = [place for place in pages_to_click_through(lesson) if lesson.pages[place].steps]
+    for name, lesson in built_in_lessons().items():
+        twice = [place for place in pages_to_click_through(name) if lesson.pages[place].steps]
         screens = len(lesson.pages) + len(twice)
         expected.append(f"{name}: {screens} screens")
     assert (done.stdout.splitlines(), done.stderr, done.returncode) == (expected, "", 0)

@@ -4,12 +4,13 @@
 looks at every click, with the lessons' own numbers of runs, and keeps the pictures in FOLDER.
 """
 
+import gc
 import math
 import os
 import sys
 import tempfile
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -39,6 +40,7 @@ from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 _LONG_HORIZON = 1000
 _SHORT_HORIZON = 100
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def with_short_experiments(page):
@@ -51,18 +53,25 @@ def with_short_experiments(page):
     return with_few_runs(page_within_horizon(page, _LONG_HORIZON))
 
 
-def pages_to_click_through(lesson):
-    """The positions of the pages that the suite clicks through. It only measures the others.
+@cache
+def built_in_lessons():
+    return {name: library.built_in(name) for name in library.LESSONS}
 
-    They are the first page with each kind of view, or every page if FUZZ is above 1.
+
+def pages_to_click_through(name):
+    """The positions of a lesson's pages that the suite clicks through. It measures the others.
+
+    They are the first built-in page with each kind of view, or every page if FUZZ is above 1.
     """
+    lessons = built_in_lessons()
     if EFFORT > 1:
-        return set(range(len(lesson.pages)))
+        return set(range(len(lessons[name].pages)))
     first_of_kind = {}
-    for place, page in enumerate(lesson.pages):
-        view = page.opening.view
-        first_of_kind.setdefault((view.layout, view.chart, view.detail), place)
-    return set(first_of_kind.values())
+    for owner, lesson in lessons.items():
+        for place, page in enumerate(lesson.pages):
+            view = page.opening.view
+            first_of_kind.setdefault((view.layout, view.chart, view.detail), (owner, place))
+    return {place for owner, place in first_of_kind.values() if owner == name}
 
 
 def settle(window):
@@ -167,7 +176,7 @@ def measure_end_of_page(window):
     return list(faults_of_layout(window))
 
 
-def present(lesson, folder, *, every_click):
+def present(lesson, chosen, folder, *, every_click):
     """Present a lesson to its end. Gives the faults, and how many screens were looked at."""
     window = Window(lesson)
     window.show()
@@ -175,7 +184,6 @@ def present(lesson, folder, *, every_click):
     activate(window)
     press("F5")
     QTest.qWait(300)
-    chosen = pages_to_click_through(lesson)
     screens = []
     for place in range(len(lesson.pages)):
         assert window.lesson_player.place == place
@@ -196,13 +204,14 @@ def main(folder, *names):
         # So few runs take each worker as long as they take one thread.
         experiment_worker._WORTH_STARTING_WORKERS_S = math.inf
         run_worker.play_alone = trace_played_once
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     faults = []
     for name in [name for name in names if name != "--quick"] or library.LESSONS:
         (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)
-        lesson = library.built_in(name)
+        lesson = built_in_lessons()[name]
         if quick:
             lesson = replace(lesson, pages=list(map(with_short_experiments, lesson.pages)))
-        found, count = present(lesson, own, every_click=not quick)
+        found, count = present(lesson, pages_to_click_through(name), own, every_click=not quick)
         print(f"{name}: {count} screens", *found, sep="\n", flush=True)
         faults += found
     return int(bool(faults))
