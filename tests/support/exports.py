@@ -1,10 +1,13 @@
 """Working the export dialog, and reading what it wrote with other people's readers."""
 
+from unittest.mock import patch
+
 import numpy as np
 from PIL import Image
 from pypdf import PdfReader
 
 from bandit_explorer.api import figures
+from bandit_explorer.app.export.preview import Preview
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.widgets.editors.fields import ChoiceField, FlagField
@@ -75,11 +78,11 @@ def export(path, *then, **choices):
     """Export from the window. `then` are the handlers of the dialogs that follow Save."""
 
     def save(dialog):
-        dialog.preview.display = lambda figure, spec: None  # Nobody looks at it again.
         fill(dialog, **choices)
         save_as(dialog, path)
 
-    with dialogs(save, *then):
+    nobody_sees_the_preview = patch.object(Preview, "display", lambda preview, figure, spec: None)
+    with nobody_sees_the_preview, dialogs(save, *then):
         press("Ctrl+E")
 
 

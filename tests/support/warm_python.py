@@ -27,7 +27,11 @@ STDERR = 2
 
 
 class ColdPython:
-    """What stands in for `WarmPython.run` on the other systems."""
+    """What stands in for `WarmPython` on the other systems."""
+
+    def start(self, *words, stdout, stderr, cwd=None, env=None):
+        command = [sys.executable, *words]
+        return subprocess.Popen(command, stdout=stdout, stderr=stderr, cwd=cwd, env=env)
 
     def run(self, *words, cwd=None, env=None):
         command = [sys.executable, *words]

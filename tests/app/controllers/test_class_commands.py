@@ -48,15 +48,13 @@ def save(user, path, text):
         path.write_text(text)
 
 
-def test_the_starter_is_ucb1_and_its_indices_are_drawn(user, mine):
+def test_the_starter_is_drawn_as_ucb1_and_a_save_replays_the_run_and_leaves_a_ghost(user, mine):
     assert mine.read_text() == STARTER
     built_in, own = user.arms.snapshot.run.traces
     assert user.arms.snapshot.policy == 1
     assert np.array_equal(own.arms, built_in.arms)
     assert user.arms.pose().indices == pytest.approx(built_in.at(60).indices)
 
-
-def test_saving_the_file_replays_the_run_and_leaves_a_ghost(user, mine):
     save(user, mine, STARTER.replace("indices.index(max(indices))", "2"))
     user.settle()
     assert set(user.arms.snapshot.trace.arms) == {3}
@@ -99,11 +97,17 @@ def find_bug(user):
     user.settle()
 
 
-def test_find_the_bug_goes_to_the_round_and_shows_the_built_in_there(user, mine):
+def test_find_the_bug_tells_no_bug_and_another_count_of_t_from_a_bug_in_some_round(user, mine):
     said = []
     with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Ok)(box))):
         find_bug(user)
     assert said[0].startswith("No bug was found.")
+
+    save(user, mine, STARTER.replace("sum(self.pulls) + 1", "max(sum(self.pulls), 1)"))
+    with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Ok)(box))):
+        find_bug(user)
+    assert said[1].startswith("It differs only in how it counts t.")
+
     save(user, mine, STARTER.replace("2 * math.log", "math.log"))
     with dialogs():
         find_bug(user)
@@ -115,14 +119,6 @@ def test_find_the_bug_goes_to_the_round_and_shows_the_built_in_there(user, mine)
     assert user.cursor[0] == round
     could, did = right.arms[round - 1], wrong.arms[round - 1]
     assert f"it picks Arm {could}, but Mine pulled Arm {did}" in user.read(user.arms)
-
-
-def test_find_the_bug_says_when_only_t_is_counted_differently(user, mine):
-    said = []
-    save(user, mine, STARTER.replace("sum(self.pulls) + 1", "max(sum(self.pulls), 1)"))
-    with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Ok)(box))):
-        find_bug(user)
-    assert said[0].startswith("It differs only in how it counts t.")
 
 
 def test_opening_a_file_runs_nothing_until_the_lecturer_asks(launch, tmp_path, mine):
@@ -181,7 +177,8 @@ class TwoWays:
 """
 
 
-def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(user, tmp_path):
+def test_the_card_asks_which_method_chooses_and_then_says_what_it_recognised(launch, tmp_path):
+    user = launch(ARMS)
     cells = [{"cell_type": "code", "source": TWO_WAYS}]
     open_class(user, tmp_path / "two.ipynb", json.dumps({"cells": cells}))
     assert card(user).fault.text() == "Which method of TwoWays chooses an arm?"
@@ -209,11 +206,12 @@ class Needy:
 """
 
 
-def test_a_missing_argument_is_typed_on_the_card_and_then_has_a_slider(user, tmp_path):
+def test_a_missing_argument_is_typed_on_the_card_and_then_has_a_slider(launch, tmp_path):
     def rounds_waited():
         user.settle()
         return (user.arms.snapshot.trace.arms == 1).sum()
 
+    user = launch(ARMS)
     open_class(user, tmp_path / "needy.py", NEEDY)
     assert "needs a value for wait. Give it under Arguments" in card(user).fault.text()
     user.enter(card(user).arguments.field, "wait = 20")

@@ -185,19 +185,19 @@ def test_the_gradebook_and_the_reports_are_saved(graded, tmp_path):
     assert {path.stem for path in (tmp_path / "lab-reports").iterdir()} == set(NAMES)
 
 
-def test_closing_asks_until_the_gradebook_is_saved(graded, tmp_path):
+def test_grading_again_and_closing_ask_about_an_unsaved_gradebook(
+    graded, book, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(grader, "grade_folder", lambda *_, **__: pytest.fail("It graded again."))
+    with dialogs(agree, answer(Button.Cancel)):
+        graded.drop(book.folder)
+    assert graded.window.grading.book is book
+
     with dialogs(answer(Button.Cancel)):
         assert not graded.window.close()
     with dialogs(answer(Button.Save), pick(tmp_path / "grades.csv")):
         assert graded.window.close()
     assert (tmp_path / "grades.csv").exists()
-
-
-def test_grading_again_asks_before_it_replaces_an_unsaved_gradebook(graded, book, monkeypatch):
-    monkeypatch.setattr(grader, "grade_folder", lambda *_, **__: pytest.fail("It graded again."))
-    with dialogs(agree, answer(Button.Cancel)):
-        graded.drop(book.folder)
-    assert graded.window.grading.book is book
 
 
 def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_path):

@@ -3,9 +3,9 @@
 `tests/systems` has the same on a real X server and under Wayland.
 """
 
-import subprocess
-import sys
+import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QObject, Qt
@@ -20,6 +20,7 @@ from tests.support.lecturer import PLAIN, click
 from tests.support.samples import alone, gaussians
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+SYSTEMS = ["xcb", system.WINDOWS, system.MACOS]
 # The codes of a US key's place: X11's key code, Windows's scan code and macOS's virtual key.
 CODES = {
     "2": (11, 0x03, 0x13),
@@ -43,26 +44,25 @@ class Claimed(QObject):
         return is_offer
 
 
-@pytest.fixture(params=["xcb", system.WINDOWS, system.MACOS])
-def strike(request, monkeypatch):
-    """Presses the key in a US key's place, which in the layout types a given character."""
-    monkeypatch.setattr(system, "name", lambda: request.param)
+def strike(place, character, held=PLAIN, repeat=False):
+    """Press the key in a US key's place, which in the layout types a given character."""
+    x11, windows, macos = CODES[place]
+    codes = {"xcb": (x11, 0), system.WINDOWS: (windows, 0), system.MACOS: (0, macos)}
+    key, text = ord(character.upper()), "" if held & CTRL else character
+    offer, press = (
+        QKeyEvent(kind, key, held, *codes[system.name()], 0, text, repeat)
+        for kind in (QKeyEvent.Type.ShortcutOverride, QKeyEvent.Type.KeyPress)
+    )
+    offer.ignore()
+    QApplication.sendEvent(focus := QApplication.focusWidget(), offer)
+    if offer.isAccepted():
+        focus.installEventFilter(Claimed(focus))
+    QApplication.sendEvent(focus, press)
 
-    def strike(place, character, held=PLAIN, repeat=False):
-        x11, windows, macos = CODES[place]
-        codes = {"xcb": (x11, 0), system.WINDOWS: (windows, 0), system.MACOS: (0, macos)}
-        key, text = ord(character.upper()), "" if held & CTRL else character
-        offer, press = (
-            QKeyEvent(kind, key, held, *codes[request.param], 0, text, repeat)
-            for kind in (QKeyEvent.Type.ShortcutOverride, QKeyEvent.Type.KeyPress)
-        )
-        offer.ignore()
-        QApplication.sendEvent(focus := QApplication.focusWidget(), offer)
-        if offer.isAccepted():
-            focus.installEventFilter(Claimed(focus))
-        QApplication.sendEvent(focus, press)
 
-    return strike
+def on_system(name):
+    """Within this block, the app takes itself to be on the system with that name."""
+    return patch.object(system, "name", lambda: name)
 
 
 @pytest.fixture
@@ -70,7 +70,10 @@ def _macos(monkeypatch):
     monkeypatch.setattr(system, "name", lambda: system.MACOS)
 
 
-def test_cyrillic_letters_are_the_keys_in_their_places_but_in_a_field(strike, user):
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_cyrillic_letters_are_the_keys_in_their_places_but_in_a_field(launch, monkeypatch, name):
+    monkeypatch.setattr(system, "name", lambda: name)
+    user = launch()
     commands = user.window.commands
     strike("H", "р")
     strike("D", "в", CTRL)
@@ -89,31 +92,40 @@ def test_cyrillic_letters_are_the_keys_in_their_places_but_in_a_field(strike, us
     assert (QApplication.focusWidget().text(), user.session.view.means_hidden) == ("рéґ", True)
 
 
-def test_a_latin_layout_keeps_its_own_letters(strike, user):
-    strike("D", "h")
-    strike(".", "z")
-    user.settle()
-    assert (user.session.view.means_hidden, user.cursor) == (True, (500, "draw"))
+def test_a_latin_layout_keeps_its_own_letters(user):
+    for name in SYSTEMS:
+        with on_system(name):
+            strike("D", "h")
+            strike(".", "z")
+        user.settle()
+        assert (user.session.view.means_hidden, user.cursor) == (True, (500, "draw")), name
+        user.press("H")
 
 
-def test_azerty_digits_pick_arms_and_its_minus_is_a_minus_otherwise(strike, launch):
+def test_azerty_digits_pick_arms_and_its_minus_is_a_minus_otherwise(launch):
     user = launch(alone(Ucb1(), gaussians(*range(6))))
-    user.press("]")
-    notch = user.window.playback.notch
-    strike("6", "-")
-    user.press("A")
-    strike("2", "é")
-    strike("6", "-")
-    strike("2", "2", SHIFT)
-    assert (user.session.game.choices, user.window.playback.notch) == ((1, 5, 1), notch - 1)
+    for name in SYSTEMS:
+        user.press("]")
+        notch = user.window.playback.notch
+        with on_system(name):
+            strike("6", "-")
+            user.press("A")
+            strike("2", "é")
+            strike("6", "-")
+            strike("2", "2", SHIFT)
+        assert user.session.game.choices == (1, 5, 1), name
+        assert user.window.playback.notch == notch - 1, name
+        user.press("Esc")
 
 
-def test_a_clickers_blanking_button_on_azerty_even_when_it_is_held(strike, user):
+def test_a_clickers_blanking_button_on_azerty_even_when_it_is_held(user):
     user.press("F5")
-    for is_blank in (True, False):
-        strike(".", ":")
-        strike(".", ":", repeat=True)
-        assert user.window.presenter.blank.isVisible() == is_blank
+    for name in SYSTEMS:
+        for is_blank in (True, False):
+            with on_system(name):
+                strike(".", ":")
+                strike(".", ":", repeat=True)
+            assert user.window.presenter.blank.isVisible() == is_blank, name
 
 
 def test_a_full_stop_that_needs_shift_unblanks(user):
@@ -186,9 +198,10 @@ def test_on_macos_the_buttons_and_the_toast_have_a_row_of_their_own(user):
     assert (window.isFullScreen(), bar.isVisible()) == (False, True)
 
 
-def test_two_displays_and_the_dock():
+def test_two_displays_and_the_dock(warm_python):
     """They need an application of their own, so a process of their own."""
     tests = Path(__file__).with_name("two_displays.py")
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", tests]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    plugins = ["-p", "pytestqt.plugin", "-p", "no:cacheprovider"]
+    variables = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = warm_python.run("-m", "pytest", "-q", *plugins, tests, env=variables)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -62,18 +62,19 @@ def test_the_text_size_is_adjustable_and_remembered(launch):
     assert again.arms.metrics.em == pytest.approx(1.2 * usual)
 
 
-@pytest.mark.parametrize("key", ["B", "."])
-def test_blanking_hides_all_and_the_next_key_only_brings_it_back(user, key):
+def test_blanking_hides_all_and_the_next_key_only_brings_it_back(user):
     present(user)
-    user.press(key)
-    image = user.window.grab().toImage()
-    spots = ((x, y) for x in range(0, image.width(), 37) for y in range(0, image.height(), 23))
-    assert {image.pixelColor(*spot).name() for spot in spots} == {"#000000"}
-    user.press("PgDown")
-    assert not user.window.presenter.blank.isVisible()
-    assert user.cursor == (500, "draw")
-    user.press("PgDown")
-    assert user.cursor == (500, "update")
+    for key in ("B", "."):
+        user.press(key)
+        image = user.window.grab().toImage()
+        spots = ((x, y) for x in range(0, image.width(), 37) for y in range(0, image.height(), 23))
+        assert {image.pixelColor(*spot).name() for spot in spots} == {"#000000"}, key
+        user.press("PgDown")
+        assert not user.window.presenter.blank.isVisible(), key
+        assert user.cursor == (500, "draw"), key
+        user.press("PgDown")
+        assert user.cursor == (500, "update"), key
+        user.press("PgUp")
 
 
 def test_a_display_is_chosen_from_a_menu_and_one_that_has_gone_does_no_harm(user):

@@ -15,10 +15,12 @@ from bandit_explorer.app.startup import run_window
 from bandit_explorer.app.window import Window
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.application import Application
+from tests.support.covering import covering
 from tests.support.lecturer import activate
 from tests.support.samples import COURSE_EXAMPLE, alone, gaussians
 
 State = Qt.WindowState
+STATES = [State.WindowNoState, State.WindowMaximized]
 SYSTEMS = ["xcb", system.WAYLAND, system.WINDOWS, system.MACOS]
 
 
@@ -35,8 +37,7 @@ def where(window):
     return window.geometry().center().x() // 1600
 
 
-@pytest.mark.parametrize("state", [State.WindowNoState, State.WindowMaximized])
-@pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.parametrize(("name", "state"), covering(SYSTEMS, STATES))
 def test_the_page_goes_out_and_the_window_comes_back(launch, qtbot, monkeypatch, name, state):
     monkeypatch.setattr(system, "name", lambda: name)
     window = (user := launch()).window

@@ -20,22 +20,23 @@ def _small_figures(_nothing_leaks):
     remember_a_small_size()
 
 
-@pytest.mark.parametrize("format", ["png", "svg"])
-def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_path, format):
+def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_path):
     author = launch()
     author.go_to(37)
     author.press("P", "Shift+Left", "H")
     author.wheel(author.arms, author.point(author.arms, 0.5, 0.8), 5)
-    export(path := tmp_path / f"a.{format}", metadata=True)
-    reader = launch(load("easy"))
-    reader.drop(path)
-    assert (reader.scenario, reader.cursor) == (COURSE, (37, "choose"))
-    assert reader.arms.shown_frame.y == pytest.approx(author.arms.shown_frame.y)
-    assert reader.read(reader.arms) == author.read(author.arms)
-    before = path.read_bytes()
-    with dialogs(pick(tmp_path / "a.toml")):
-        press("Ctrl+S")
-    assert path.read_bytes() == before
+    export(tmp_path / "a.png", metadata=True)
+    export(tmp_path / "b.svg", metadata=True)
+    for path in (tmp_path / "a.png", tmp_path / "b.svg"):
+        reader = launch(load("easy"))
+        reader.drop(path)
+        assert (reader.scenario, reader.cursor) == (COURSE, (37, "choose")), path
+        assert reader.arms.shown_frame.y == pytest.approx(author.arms.shown_frame.y), path
+        assert reader.read(reader.arms) == author.read(author.arms), path
+        before = path.read_bytes()
+        with dialogs(pick(path.with_suffix(".toml"))):
+            press("Ctrl+S")
+        assert path.read_bytes() == before
 
 
 def test_a_figure_reopens_with_the_axes_that_the_screen_kept_through_an_edit(user, tmp_path):

@@ -63,8 +63,10 @@ def test_a_page_calls_up_its_own_strip_which_leaves_with_it(user):
     assert (at(user), strip.isVisible(), user.session.view.ghost) == ((3, 0), False, None)
 
 
-def test_going_back_to_a_page_finds_the_ghost_of_many_runs(user, qtbot):
-    user.press(*["Ctrl+PgDown"] * 3, "PgUp", "PgUp", "PgUp")
+def test_back_past_the_last_arm_goes_back_a_page_and_finds_the_ghost_of_many_runs(user, qtbot):
+    user.press(*["Ctrl+PgDown"] * 3, "PgUp", "PgUp")
+    assert (at(user), user.session.view.pointed) == ((4, 0), 1)
+    user.press("PgUp")
     qtbot.waitUntil(lambda: "T = 100" in user.read(user.chart))
     assert (at(user), user.scenario.horizon) == ((3, 1), 50)
 
@@ -85,6 +87,7 @@ def test_arrows_turn_pages_only_while_a_lesson_is_presented(user):
     assert (at(user), user.cursor) == ((2, 0), (100, "draw"))
     user.press("F5", "Right", "Down")
     assert at(user) == (2, 3)
+    assert user.window.presenter.speaker is None, "one display has no speaker view"
     user.press("Left", "Up", "Shift+Left", "Shift+Left", "Shift+Right")
     assert (at(user), user.cursor) == ((2, 0), (99, "draw"))
 
@@ -102,13 +105,6 @@ def test_the_guessing_works_from_a_clicker_alone_and_names_a_winner(user):
     height = axes.y_at(axes.bottom - 2.5 * user.arms.metrics.em)
     assert user.has_colour_near(user.arms, 2 - arms[20], height, theme.alert)
     assert "A draw, at 1 each" in user.read(user.arms)
-
-
-def test_back_past_the_last_arm_goes_back(user):
-    user.press(*["Ctrl+PgDown"] * 3, "PgUp", "PgUp")
-    assert (at(user), user.session.view.pointed) == ((4, 0), 1)
-    user.press("PgUp")
-    assert at(user) == (3, 1)
 
 
 def test_a_game_works_from_a_clicker_alone_and_no_click_gives_it_away(launch):
@@ -149,11 +145,6 @@ def test_the_speaker_has_notes_the_next_click_the_time_the_editors_and_the_keys(
     assert (user.window.presenter.blank.isVisible(), at(user)) == (False, (2, 0))
     user.press("Esc")
     assert (speaker.isVisible(), user.window.presenter.presenting) == (False, False)
-
-
-def test_with_one_display_there_is_no_speaker_view(user):
-    user.press("F5")
-    assert user.window.presenter.speaker is None
 
 
 def add_beat(dialog, title, *answers):
@@ -213,17 +204,22 @@ def test_a_page_that_builds_is_written_in_the_window_and_previewed_as_it_is_proj
     assert differing_pixels(area.grab(), area.grab().fromImage(previews[0])) == 0
 
 
-@pytest.mark.parametrize(("beats", "notes", "sheets"), [(False, False, 6), (True, True, 13)])
-def test_a_deck_prints_every_beat_and_the_notes_if_asked(user, tmp_path, beats, notes, sheets):
-    def ask(dialog):
-        for box in (dialog.beats, dialog.notes) * beats:
-            click(box)
+def test_a_deck_prints_every_beat_and_the_notes_if_asked(user, tmp_path):
+    def accept(dialog):
         click(dialog.buttons.button(OK))
 
-    with dialogs(ask, pick(path := tmp_path / "deck.pdf")):
-        press("Ctrl+P")
-    assert len(PdfReader(path).pages) == sheets
-    assert ("hello" in words(path), "Third" in words(path, 1)) == (notes, not beats)
+    def ask_for_all(dialog):
+        click(dialog.beats)
+        click(dialog.notes)
+        accept(dialog)
+
+    def printed(handler, path):
+        with dialogs(handler, pick(path)):
+            press("Ctrl+P")
+        return len(PdfReader(path).pages), "hello" in words(path), "Third" in words(path, 1)
+
+    assert printed(accept, tmp_path / "usual.pdf") == (6, False, True)
+    assert printed(ask_for_all, tmp_path / "all.pdf") == (13, True, False)
 
 
 def test_a_new_prediction_has_beats_that_ask_and_reveal_in_turn(launch):

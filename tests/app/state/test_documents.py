@@ -52,16 +52,17 @@ def test_undoing_to_the_saved_state_needs_no_saving(launch, file):
     assert user.window.close()
 
 
-@pytest.mark.parametrize("button", [Button.Save, Button.Discard, Button.Cancel])
+@pytest.mark.parametrize("last_button", [Button.Save, Button.Discard])
 @pytest.mark.parametrize("key", ["Ctrl+N", "Ctrl+Q"])
-def test_unsaved_work_is_asked_about(launch, file, key, button):
+def test_unsaved_work_is_asked_about(launch, file, key, last_button):
     user = launch(path=file)
     user.enter(user.field("horizon"), "300")
-    with dialogs(answer(button)):
-        press(key)
-    assert load(file).horizon == (300 if button == Button.Save else 1000)
-    still_there = user.window.isVisible() and user.session.scenario.horizon == 300
-    assert still_there == (button == Button.Cancel)
+    for button in (Button.Cancel, last_button):
+        with dialogs(answer(button)):
+            press(key)
+        assert load(file).horizon == (300 if button == Button.Save else 1000)
+        still_there = user.window.isVisible() and user.session.scenario.horizon == 300
+        assert still_there == (button == Button.Cancel)
 
 
 def test_a_full_disk_loses_neither_the_file_nor_the_work(launch, file, monkeypatch):
@@ -145,14 +146,15 @@ def test_an_unexpected_error_becomes_one_dialog_and_the_app_goes_on(user, qtbot)
     assert user.cursor == (502, "draw")
 
 
-@pytest.mark.parametrize("size", [(1280, 680), (960, 510), (1024, 700), (1100, 700), (1920, 1080)])
-def test_the_controls_fit_the_window(launch, size):
-    user = launch(size=size)
+def test_the_controls_fit_the_window(user):
     window = user.window
-    assert (window.width(), window.height()) == size
-    assert window.arms.width() > max(window.regret.width(), window.setup.width())
-    for button in window.transport.buttons.values():
-        assert button.visibleRegion().boundingRect().width() >= button.minimumSizeHint().width()
+    for size in [(1280, 680), (960, 510), (1024, 700), (1100, 700), (1920, 1080)]:
+        user.show(size)
+        assert (window.width(), window.height()) == size
+        assert window.arms.width() > max(window.regret.width(), window.setup.width()), size
+        for button in window.transport.buttons.values():
+            visible_width = button.visibleRegion().boundingRect().width()
+            assert visible_width >= button.minimumSizeHint().width(), size
 
 
 def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):

@@ -190,6 +190,7 @@ def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
     user = launch()
     user.menu("File", "Ready scenarios", "Close call")
     assert [arm.mean for arm in user.scenario.arms] == [0.5, 0.53]
+    user.patient = False  # The card does not wait for a page's experiment.
     user.menu("Lessons", "Open a ready lesson", "A first tour")
     user.press("F5")
     for number, page in enumerate(library.built_in("tour").pages, 1):

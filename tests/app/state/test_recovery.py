@@ -1,7 +1,6 @@
 """Unsaved work survives the app's death, and nothing that it remembers can stop a launch."""
 
-import subprocess
-import sys
+import signal
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,6 +15,7 @@ from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
+from tests.support.warm_python import STDERR, STDOUT
 
 pytestmark = pytest.mark.usefixtures("new_windows")
 
@@ -54,15 +54,16 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def die(qtbot, file):
-    def die(*keys, once_kept, by=subprocess.Popen.kill):
-        command = [sys.executable, "-c", SCRIPT, Preferences().own_folder.parent, file, *keys]
+def die(qtbot, warm_python, file):
+    def die(*keys, once_kept, by=lambda app: app.kill()):
+        words = ["-c", SCRIPT, Preferences().own_folder.parent, file, *keys]
+        root = Path(__file__).parents[3]
         folder = Preferences().own_folder / "unsaved"
 
         def is_kept():
             return any(once_kept in copy.read_text() for copy in folder.glob("*.toml"))
 
-        with subprocess.Popen(command, cwd=Path(__file__).parents[3]) as app:
+        with warm_python.start(*words, stdout=STDOUT, stderr=STDERR, cwd=root) as app:
             try:
                 qtbot.waitUntil(is_kept, timeout=60_000)
                 by(app)
@@ -97,7 +98,7 @@ def test_a_scenario_comes_back_after_a_kill_and_saves_to_its_own_file(qtbot, lau
 @pytest.mark.linux("a request to terminate")
 def test_a_page_that_is_still_being_written_comes_back(qtbot, launch, die, file, tmp_path):
     keys = ("Ctrl+M", "[First]", "Return", "Ctrl+M", "[Half a thou]")
-    assert die(*keys, once_kept="Half a thou", by=subprocess.Popen.terminate) == 0
+    assert die(*keys, once_kept="Half a thou", by=lambda app: app.send_signal(signal.SIGTERM)) == 0
     user, _ = offered(qtbot, launch, answer(Button.Yes))
     assert [page.title for page in user.window.lesson_player.lesson.pages] == [
         "First",

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
 import bandit_explorer as be
 from bandit_explorer.io import library
-from tests.support.lecturer import click, dialogs, press, type_text
+from tests.support.lecturer import click, dialogs, press
 
 FOUR = be.Scenario(
     arms=[be.Bernoulli(m, name=n) for n, m in zip("ABCD", (0.2, 0.8, 0.5, 0.4), strict=True)],
@@ -70,7 +69,7 @@ def test_undoing_the_first_page_gives_back_the_scenario_and_its_file(launch, tmp
     assert user.window.plot_area.words is None
 
 
-def test_policies_side_by_side_stay_when_an_earlier_one_is_removed(launch):
+def test_policies_side_by_side_stay_if_another_is_removed_and_come_back_if_one_is(launch):
     user = launch(FOUR, size=(1920, 1080))
     user.press("P", "V")
     flashes = set()
@@ -81,10 +80,6 @@ def test_policies_side_by_side_stay_when_an_earlier_one_is_removed(launch):
     assert on_show(user) == ["ucb-anytime", "ucb1"]
     assert flashes == {"ucb-anytime", "ucb1"}
 
-
-def test_a_policy_removed_from_beside_comes_back_there(launch):
-    user = launch(FOUR, size=(1920, 1080))
-    user.press("P", "V")
     remove_policy(user, 2)
     assert on_show(user) == ["ucb-anytime"]
     user.press("Ctrl+Z")
@@ -102,15 +97,14 @@ def test_a_proof_stays_about_its_arm_when_an_earlier_one_is_removed(launch):
     assert "for C at" in user.read(user.chart)
 
 
-@pytest.mark.parametrize("chart", ["Subgaussian tail", "Sum of 1/f", None])
-def test_a_new_title_computes_nothing(launch, chart):
+def test_a_new_title_computes_nothing(launch):
     user = launch(FOUR)
-    if chart:
-        user.menu("Charts", "Proofs", chart)
-    result, traces = user.chart.snapshot.result, user.arms.snapshot.run.traces
-    click(user.field("title").editor)
-    type_text("Another")
-    user.press("Return")
-    assert user.scenario == replace(FOUR, title="Another")
-    assert user.chart.snapshot.result is result
-    assert user.arms.snapshot.trace.choices is traces[user.session.view.policy].choices
+    for chart in (None, "Subgaussian tail", "Sum of 1/f"):
+        if chart:
+            user.menu("Charts", "Proofs", chart)
+        result, traces = user.chart.snapshot.result, user.arms.snapshot.run.traces
+        title = chart or "Another"
+        user.enter(user.field("title"), title)
+        assert user.scenario == replace(FOUR, title=title)
+        assert user.chart.snapshot.result is result, chart
+        assert user.arms.snapshot.trace.choices is traces[user.session.view.policy].choices, chart

@@ -117,7 +117,7 @@ def test_what_returns_with_a_compilation_is_unsaved_if_the_file_lacks_it(user, p
 def test_a_figure_that_is_dropped_on_a_lesson_is_added_or_reopened(launch, tmp_path, button):
     easy = library.built_in("easy")
     save_figure(easy, tmp_path / "figure.png", round=7, size=(400, 300), metadata=True)
-    user = launch(Lesson(pages=[Page(title="Words", layout="text")]), halfway=False)
+    user = launch(Lesson(pages=[Page(title="Words", layout="text")]))
     with dialogs(answer(button)):
         user.drop(tmp_path / "figure.png")
     lesson = user.window.lesson_player.lesson
@@ -128,7 +128,7 @@ def test_a_figure_that_is_dropped_on_a_lesson_is_added_or_reopened(launch, tmp_p
 
 
 def test_the_speaker_sees_the_next_page(launch, pdf, qtbot):
-    user = launch(library.read(pdf), halfway=False)
+    user = launch(library.read(pdf))
     speaker = user.window.presenter.speaker = user.window._speaker_view()
     speaker.open_on(user.window.screen(), user.window.presenter.theme)
     qtbot.waitUntil(lambda: not speaker.next_page.picture.isNull())
@@ -141,7 +141,7 @@ def test_the_speaker_sees_the_next_page(launch, pdf, qtbot):
 def test_the_next_page_waits_for_the_windows_experiment(launch, looking_ahead, pdf, qtbot):
     many_runs = Page.read(replace(library.built_in("easy"), runs=5, horizon=50), view="mean-regret")
     pages = [Page.of_slide(str(pdf), 1), many_runs]
-    user = launch(Lesson(pages=pages[:1]), halfway=False)
+    user = launch(Lesson(pages=pages[:1]))
     speaker = user.window.presenter.speaker = user.window._speaker_view()
     assert speaker.next_page.needs_experiment(Bookmark(Lesson(pages=pages), 1))
     user.window.lesson_player.rewrite(Lesson(pages=pages), 0)
@@ -151,7 +151,7 @@ def test_the_next_page_waits_for_the_windows_experiment(launch, looking_ahead, p
 
 
 def test_pasted_and_dropped_pictures_are_saved_with_the_lesson(launch, tmp_path):
-    user = launch(Lesson(pages=[Page(caption="Words", layout="text")]), halfway=False)
+    user = launch(Lesson(pages=[Page(caption="Words", layout="text")]))
     window, area = user.window, user.window.plot_area
     QApplication.clipboard().setImage(red())
     user.press("Ctrl+V")
@@ -177,7 +177,7 @@ def test_pasted_and_dropped_pictures_are_saved_with_the_lesson(launch, tmp_path)
 
 
 def test_a_picture_is_chosen_for_a_live_page_in_its_dialog(launch, tmp_path):
-    user = launch(Lesson(pages=[Page.read(library.built_in("easy"))]), halfway=False)
+    user = launch(Lesson(pages=[Page.read(library.built_in("easy"))]))
     red().save(str(tmp_path / "red.png"))
 
     def choose_picture(dialog):
@@ -197,7 +197,7 @@ def test_a_picture_is_chosen_for_a_live_page_in_its_dialog(launch, tmp_path):
 
 def test_slides_are_added_to_a_lesson_which_is_then_gathered(launch, pdf, tmp_path):
     pages = [Page(title=title, layout="text") for title in ("First", "Last")]
-    user = launch(Lesson(pages=pages), halfway=False)
+    user = launch(Lesson(pages=pages))
     with dialogs(pick(pdf)):
         user.menu("Lessons", "Slides and pictures", "Add the slides")
     activate(user.window)
@@ -293,7 +293,7 @@ def test_space_leaves_a_slide_and_plays_a_live_page_which_alone_has_the_controls
 
 
 def test_the_export_dialog_saves_a_slide_as_a_page_or_the_whole_lesson(launch, pdf, tmp_path):
-    user = launch(library.read(pdf), halfway=False)
+    user = launch(library.read(pdf))
     user.press("PgDown")
 
     def choose_web_page(dialog):
@@ -311,7 +311,7 @@ def test_the_export_dialog_saves_a_slide_as_a_page_or_the_whole_lesson(launch, p
 def test_a_pdf_is_not_replaced_by_another_of_the_lesson(launch, pdf, tmp_path):
     longer = write_slides(tmp_path / "longer.pdf", with_slide(0))
     pages = [Page.of_slide(str(pdf), 3), Page.of_slide(str(longer), 1)]
-    user = launch(lesson_pictures.up_to_date(Lesson(pages=pages)), halfway=False)
+    user = launch(lesson_pictures.up_to_date(Lesson(pages=pages)))
 
     def read(box):
         assert "is in the lesson already" in box.text()
@@ -323,7 +323,7 @@ def test_a_pdf_is_not_replaced_by_another_of_the_lesson(launch, pdf, tmp_path):
 
 
 def test_an_edit_on_a_page_of_words_brings_out_the_plots_but_not_for_the_class(launch):
-    user = launch(Lesson(pages=[Page(title="Words", layout="text")]), halfway=False)
+    user = launch(Lesson(pages=[Page(title="Words", layout="text")]))
     user.session.set_mean(0, 0.11)
     assert ("A new live page" in user.card(), user.arms.isVisible()) == (True, True)
     user.press("F5")
@@ -337,7 +337,7 @@ def test_a_changed_scenario_is_offered_to_the_pages_that_share_it(launch, button
     easy = library.built_in("easy")
     other = replace(easy, seed=easy.seed + 1)
     pages = [Page.read(easy), Page.read(easy, round=7), Page.read(other)]
-    user = launch(Lesson(pages=pages), halfway=False)
+    user = launch(Lesson(pages=pages))
     user.session.set_mean(0, 0.11)
     with dialogs(answer(button)):
         user.menu("Lessons", "Make the page open")

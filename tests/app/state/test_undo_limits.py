@@ -53,6 +53,7 @@ def test_forgotten_steps_let_go_of_their_scenarios(short, user, qtbot):
         held.append(weakref.ref(user.scenario.arms[0]))
 
     def only_the_newest_are_held():
+        qtbot.wait(300)  # Collecting is too costly to do at every poll.
         gc.collect()
         is_held = [arm() is not None for arm in held]
         # Ten steps lie between eleven scenarios, and the oldest of those has a ghost.
