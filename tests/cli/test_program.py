@@ -19,7 +19,8 @@ from tests.oracles import plain
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
 
 EXAMPLE = str(COURSE_EXAMPLE)
-PROGRAM = [sys.executable, "-m", "bandit_explorer"]
+MODULE = ["-m", "bandit_explorer"]
+PROGRAM = [sys.executable, *MODULE]
 
 
 @pytest.fixture
@@ -152,12 +153,19 @@ def test_an_interruption_gives_a_status(monkeypatch, error, status):
     assert main([]) == status
 
 
-def test_a_reader_that_stops_early_is_no_error():
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*PROGRAM, "run", EXAMPLE], **pipes) as process:
-        assert process.stdout.readline().startswith(b"policy,round,")
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait(60)) == (b"", 0)
+def test_a_reader_that_stops_early_is_no_error(warm_python, tmp_path):
+    reader, writer = os.pipe()
+    with (
+        (tmp_path / "errors").open("wb") as errors,
+        warm_python.start(
+            *MODULE, "run", EXAMPLE, stdout=writer, stderr=errors.fileno()
+        ) as process,
+    ):
+        os.close(writer)
+        with os.fdopen(reader, "rb") as pipe:
+            assert pipe.readline().startswith(b"policy,round,")
+        status = process.wait(60)
+    assert ((tmp_path / "errors").read_bytes(), status) == (b"", 0)
 
 
 @pytest.mark.linux("/dev/full")
@@ -199,12 +207,12 @@ def test_on_windows_an_invalid_argument_is_a_closed_pipe(monkeypatch, tmp_path, 
 
 
 @pytest.mark.parametrize(("words", "status"), [(["--help"], 0), (["run", "gone.toml"], 2)])
-def test_help_and_errors_may_go_to_a_closed_pipe(words, status):
+def test_help_and_errors_may_go_to_a_closed_pipe(warm_python, words, status):
     reader, writer = os.pipe()
     os.close(reader)
-    with os.fdopen(writer, "wb") as pipe:
-        done = subprocess.run([*PROGRAM, *words], stdout=pipe, stderr=pipe, timeout=60)
-    assert done.returncode == status  # a failed flush at exit makes it 120
+    with warm_python.start(*MODULE, *words, stdout=writer, stderr=writer) as process:
+        os.close(writer)
+        assert process.wait(60) == status  # a failed flush at exit makes it 120
 
 
 def test_a_command_does_its_work_without_any_stream(monkeypatch, tmp_path):
