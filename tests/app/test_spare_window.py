@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QTimer
 
 from bandit_explorer import Thompson, load
+from bandit_explorer.app.documents import recovery
 from bandit_explorer.model.scenario import example
 from tests.support.lecturer import Lecturer, click, close, finish_easing
 from tests.support.samples import COURSE_EXAMPLE
@@ -57,3 +59,13 @@ def test_a_choice_that_outlasts_the_document_keeps_a_window_from_the_next_test(q
     user.press(key)
     assert not spare.keep(user.window)
     close(user.window)
+
+
+def test_a_window_that_waits_for_the_next_test_offers_no_recovery(qtbot, spare, monkeypatch):
+    an_hour_ms = 3_600_000
+    monkeypatch.setattr(recovery, "_OFFER_MS", an_hour_ms)
+    user = user_of(qtbot, spare, example())
+    timers = user.window.recovery.findChildren(QTimer)
+    assert any(timer.isActive() for timer in timers)
+    assert spare.keep(user.window)
+    assert not any(timer.isActive() for timer in timers)

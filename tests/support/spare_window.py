@@ -7,7 +7,7 @@ leftover is closed, and the next test has a new one.
 
 import shutil
 
-from PySide6.QtCore import SIGNAL, QEvent, QSettings
+from PySide6.QtCore import SIGNAL, QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QDockWidget, QScrollBar, QToolButton, QWidget
 
 from bandit_explorer.app.state.preferences import Preferences
@@ -168,6 +168,9 @@ class SpareWindow:
         window.toast.clear()
         window.documents.settle(None)  # It must not autosave the test's edits, or watch its file.
         window.recovery.keep()
+        # A hidden window must do nothing. It could offer to recover the next test's work.
+        for timer in window.findChildren(QTimer):
+            timer.stop()
         return True
 
     def discard(self):
