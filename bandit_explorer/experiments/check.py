@@ -11,7 +11,7 @@ from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
+from bandit_explorer.model.policies.greedy.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy

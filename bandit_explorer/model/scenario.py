@@ -16,8 +16,8 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.features import THETA
 from bandit_explorer.model.bandit.structure import settled_arms
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.sweep import Sweep
 

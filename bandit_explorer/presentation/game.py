@@ -11,11 +11,11 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.bandit.instance import gaps_of
-from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
-from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.exercises.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.exercises.peeker import Peeker
+from bandit_explorer.model.policies.exercises.ucb_known_variance import UcbKnownVariance
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.explanation import RoundExplainer, Row, WorkedFormula
 from bandit_explorer.model.policy_base.families.action_values import average_formula
 from bandit_explorer.model.policy_base.policy import Policy

@@ -7,8 +7,8 @@ from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 

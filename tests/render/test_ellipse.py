@@ -15,7 +15,7 @@ from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.axes.ranges import Span
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.simulation.run import play
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.render.painted_chart import PLACES, PaintedChart

@@ -10,8 +10,8 @@ from bandit_explorer.experiments.measure import Stretch, checkpoints
 from bandit_explorer.experiments.proofs.sums import FIRST_RUNS, RunSums, SummedMeasure
 from bandit_explorer.experiments.summary import USUAL_DELTA
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.peeker import Peeker
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding, log_term
+from bandit_explorer.model.policies.exercises.peeker import Peeker
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding, log_term
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.model.bandit.environment import Environment, missed
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 

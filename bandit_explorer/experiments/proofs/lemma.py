@@ -19,7 +19,7 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.random_streams import Stream
 from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.model.scenario import Scenario
 

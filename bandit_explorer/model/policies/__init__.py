@@ -1,1 +1,1 @@
-"""The policies, a file for each or for close kin. `registry` lists them."""
+"""The policies, in a folder or a file for each family of the Add menu. `registry` lists them."""

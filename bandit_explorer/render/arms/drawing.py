@@ -13,15 +13,16 @@ from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
-from bandit_explorer.render.arms import activity, key, table
+from bandit_explorer.render.arms import table
 from bandit_explorer.render.arms.caveats import are_needed_on_page, caveats, draw_caveats
 from bandit_explorer.render.arms.context_row import draw_context_row
 from bandit_explorer.render.arms.formula import draw_formula
 from bandit_explorer.render.arms.gauge import draw_gauge
 from bandit_explorer.render.arms.heading import class_score, draw_heading
 from bandit_explorer.render.arms.layout import ArmsLayout, ArmsParts
-from bandit_explorer.render.arms.marks import draw_plot
-from bandit_explorer.render.arms.plot_context import PlacedMark, PlotContext
+from bandit_explorer.render.arms.plot import activity, key
+from bandit_explorer.render.arms.plot.marks import draw_plot
+from bandit_explorer.render.arms.plot.plot_context import PlacedMark, PlotContext
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.proofs.coverage import EVENTS
 from bandit_explorer.experiments.proofs.sums import FIRST_RUNS
-from bandit_explorer.model.policies.ucb_hoeffding import log_latex
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import log_latex
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.proofs.coverage import Column, Coverage
 from bandit_explorer.presentation.view import notation

@@ -14,7 +14,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities
 
 _FIRST_COUNT = 5  # The mean of the first count of (8.4) is at most this over ε².

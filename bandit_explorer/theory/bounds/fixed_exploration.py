@@ -4,8 +4,8 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
-from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
+from bandit_explorer.model.policies.greedy.epsilon_greedy import EpsilonGreedy
+from bandit_explorer.model.policies.greedy.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.theory.bounds import chapter_8
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities

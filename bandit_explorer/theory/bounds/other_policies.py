@@ -4,10 +4,10 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.exp3 import Exp3
-from bandit_explorer.model.policies.moss import Moss
-from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
-from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.chances.exp3 import Exp3
+from bandit_explorer.model.policies.exercises.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.exercises.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.ucb.moss import Moss
 from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 

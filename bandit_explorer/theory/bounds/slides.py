@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.theory.bounds.contract import SLIDES, Bound, Kind, Quantities
 
 

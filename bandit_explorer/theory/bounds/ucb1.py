@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb1 import Ucb1
+from bandit_explorer.model.policies.ucb.ucb1 import Ucb1
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 

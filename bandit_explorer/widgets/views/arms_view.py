@@ -14,7 +14,7 @@ from bandit_explorer.presentation.view.axes.ranges import Frame, Span, around_in
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.plot_context import PlacedMark, mark_at
+from bandit_explorer.render.arms.plot.plot_context import PlacedMark, mark_at
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.handles import GRAB_REACH_EMS

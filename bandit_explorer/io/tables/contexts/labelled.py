@@ -15,7 +15,7 @@ from bandit_explorer.io.tables.structure.column import TableColumn
 from bandit_explorer.io.tables.structure.head import Head
 from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.contexts.context import SHUFFLED, Context
-from bandit_explorer.model.policies.fixed_arm import FixedArm
+from bandit_explorer.model.policies.exercises.fixed_arm import FixedArm
 from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
 from bandit_explorer.model.scenario import Scenario
 

@@ -19,9 +19,9 @@ from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.arms import Bernoulli, Gaussian
 from bandit_explorer.model.bandit.contexts.context import AS_GIVEN, Context
 from bandit_explorer.model.policies.bayesian import Thompson
-from bandit_explorer.model.policies.exp3 import Exp3
-from bandit_explorer.model.policies.fixed_arm import FixedArm
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.chances.exp3 import Exp3
+from bandit_explorer.model.policies.exercises.fixed_arm import FixedArm
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.wording import counted

@@ -10,9 +10,9 @@ from bandit_explorer.io.tables.notices import table_name
 from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.bayesian import Thompson
-from bandit_explorer.model.policies.kl_ucb import KlUcb
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.model.policies.uniform import Uniform
+from bandit_explorer.model.policies.chances.uniform import Uniform
+from bandit_explorer.model.policies.divergence.kl_ucb import KlUcb
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.model.policies.epsilon_greedy import EPSILON, EpsilonRule
+from bandit_explorer.model.policies.greedy.epsilon_greedy import EPSILON, EpsilonRule
 from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy, regression_of
 from bandit_explorer.model.policy_base.explanation import RoundExplainer, WorkedFormula
 

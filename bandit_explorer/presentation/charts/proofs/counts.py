@@ -16,7 +16,7 @@ from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS, CountsMeasu
 from bandit_explorer.experiments.proofs.coverage import place_of
 from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Overlay
 from bandit_explorer.presentation.charts.marks import Axis, Form, Mark, Role, Stop, Target

@@ -10,7 +10,7 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.proofs.ledger import Chain, Ledger
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.presentation.charts.contract import Overlay
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role, Stop, stop_index

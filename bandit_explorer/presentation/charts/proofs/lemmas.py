@@ -12,7 +12,7 @@ from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.coverage import BiasMeasure
 from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop

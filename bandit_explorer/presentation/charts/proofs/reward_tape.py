@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, log_spaced
 from bandit_explorer.experiments.proofs.coverage import delta_of, half_width
-from bandit_explorer.model.policies.ucb_hoeffding import log_term
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import log_term
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import UNIT_FRAME, Chart
 from bandit_explorer.presentation.charts.marks import Stop

@@ -11,9 +11,9 @@ from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.charts.registry import VIEWS
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms import key
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.arms.plot import key
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.export.web.plan import chart_moves
 from bandit_explorer.render.export.web.vectors import Vectors

@@ -11,15 +11,19 @@ from PySide6.QtCore import QLineF
 
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.mark_meanings import ArmMark
-from bandit_explorer.render.arms.activity import draw_verdict, draw_winner
-from bandit_explorer.render.arms.beliefs import draw_beliefs
-from bandit_explorer.render.arms.choice import draw_choice, name_reward
-from bandit_explorer.render.arms.free_space import Box
-from bandit_explorer.render.arms.labels import draw_labels
-from bandit_explorer.render.arms.narrowing import draw_former_intervals
-from bandit_explorer.render.arms.overlay_marks import draw_overlay
-from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlacedMark, PlotContext
-from bandit_explorer.render.arms.violins import fill_violins, outline_violins, silhouettes
+from bandit_explorer.render.arms.plot.activity import draw_verdict, draw_winner
+from bandit_explorer.render.arms.plot.beliefs import draw_beliefs
+from bandit_explorer.render.arms.plot.choice import draw_choice, name_reward
+from bandit_explorer.render.arms.plot.free_space import Box
+from bandit_explorer.render.arms.plot.labels import draw_labels
+from bandit_explorer.render.arms.plot.narrowing import draw_former_intervals
+from bandit_explorer.render.arms.plot.overlay_marks import draw_overlay
+from bandit_explorer.render.arms.plot.plot_context import (
+    TINY_RADIUS_PIXELS,
+    PlacedMark,
+    PlotContext,
+)
+from bandit_explorer.render.arms.plot.violins import fill_violins, outline_violins, silhouettes
 
 # These lengths are in ems. The key draws the first two as well.
 TOP_LINE_WEIGHT = 0.08

@@ -15,7 +15,7 @@ from bandit_explorer.presentation.charts.proofs.ledger import Ladder
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 

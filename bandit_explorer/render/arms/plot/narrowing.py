@@ -5,7 +5,7 @@ import numpy as np
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy
 from bandit_explorer.presentation.mark_meanings import ArmMark
-from bandit_explorer.render.arms.plot_context import LEAST_COLUMN_FOR_WORDS, PlotContext
+from bandit_explorer.render.arms.plot.plot_context import LEAST_COLUMN_FOR_WORDS, PlotContext
 
 _WEIGHT = 0.08  # This is in ems.
 _DASHES = (3.0, 1.8)

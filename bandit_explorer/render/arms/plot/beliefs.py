@@ -5,8 +5,8 @@ import math
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.mark_meanings import ArmMark
-from bandit_explorer.render.arms.densities import cut_to_plot, mirrored
-from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlotContext
+from bandit_explorer.render.arms.plot.densities import cut_to_plot, mirrored
+from bandit_explorer.render.arms.plot.plot_context import TINY_RADIUS_PIXELS, PlotContext
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
 # These sizes and lengths are in ems.

@@ -7,7 +7,12 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_hoeffding import UNION, UcbHoeffding, bonus_latex, log_term
+from bandit_explorer.model.policies.ucb.ucb_hoeffding import (
+    UNION,
+    UcbHoeffding,
+    bonus_latex,
+    log_term,
+)
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF
 
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.free_space import Box
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.render.painter import Painter
 
 _NUMBER_KEYS = 9  # The first so many arms have a key each.

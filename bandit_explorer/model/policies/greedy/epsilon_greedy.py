@@ -11,7 +11,7 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.uniform import any_arm, random_arms
+from bandit_explorer.model.policies.chances.uniform import any_arm, random_arms
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.engine_hints import Choices, Highest
 from bandit_explorer.model.policy_base.explanation import (

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.moss import shortfall, while_short
+from bandit_explorer.model.policies.ucb.moss import shortfall, while_short
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.divergence import Divergence
 from bandit_explorer.model.policy_base.explanation import RoundExplainer, steady

@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.imed import MinimumDivergence
+from bandit_explorer.model.policies.divergence.imed import MinimumDivergence
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     Explanation,

@@ -8,9 +8,9 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import as_typed, brief, distinguishing_decimals, to_digits
 from bandit_explorer.model.policy_base.explanation import IndexStyle
-from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.number_format import number_format
-from bandit_explorer.render.arms.plot_context import (
+from bandit_explorer.render.arms.plot.free_space import Box
+from bandit_explorer.render.arms.plot.plot_context import (
     LEAST_COLUMN_FOR_WORDS,
     LINE_HEIGHT,
     PlotContext,

@@ -8,8 +8,8 @@ import numpy as np
 
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms.free_space import Box, ColumnSpace
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.arms.plot.free_space import Box, ColumnSpace
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.painter import Painter
 

@@ -10,8 +10,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.reward_shapes import Bars, Violin, shape_of
-from bandit_explorer.render.arms.densities import cut_to_plot, mirrored
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.densities import cut_to_plot, mirrored
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.render.painter import Painter
 
 VIOLIN_TINT = 0.2

@@ -6,8 +6,8 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms.free_space import Box
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.free_space import Box
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.render.axes import LABEL_SIZE
 
 # These sizes and lengths are in ems.

@@ -11,9 +11,13 @@ from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.mark_meanings import SCORE_NAMES, ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.marks import TOP_LINE_DASHES, TOP_LINE_WEIGHT, TRUE_MEAN_WEIGHT
-from bandit_explorer.render.arms.plot_context import PlotContext
-from bandit_explorer.render.arms.violins import VIOLIN_TINT, outline
+from bandit_explorer.render.arms.plot.marks import (
+    TOP_LINE_DASHES,
+    TOP_LINE_WEIGHT,
+    TRUE_MEAN_WEIGHT,
+)
+from bandit_explorer.render.arms.plot.plot_context import PlotContext
+from bandit_explorer.render.arms.plot.violins import VIOLIN_TINT, outline
 from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.spacing import spread_out

@@ -1,0 +1,1 @@
+"""Policies that give each arm a chance, and draw one."""

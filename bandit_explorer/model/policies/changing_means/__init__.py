@@ -1,0 +1,1 @@
+"""Policies for means that change, which forget old rewards."""

@@ -1,0 +1,1 @@
+"""Policies that weigh the evidence about an arm by a KL divergence."""

@@ -1,0 +1,1 @@
+"""Policies that serve an exercise or a proof."""

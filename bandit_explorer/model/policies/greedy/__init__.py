@@ -1,0 +1,1 @@
+"""Policies that pull the highest estimate, with or without exploring as well."""

@@ -1,0 +1,1 @@
+"""Policies that pull the arm with the highest upper confidence bound."""
