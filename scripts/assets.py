@@ -15,6 +15,7 @@ import bandit_explorer as be
 from bandit_explorer.api import display
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.app.export.settings import ExportSettings
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.window import Window
 from bandit_explorer.base.cursor import Cursor, end
 from bandit_explorer.model.scenario import example
@@ -107,7 +108,7 @@ def save_first_lecture() -> None:
         formula_button.click()
         save(window, "first-bound.png")
         formula_button.click()
-        window.session.set_mean(2, 0.7)
+        direct_edits.set_mean(window.session, 2, 0.7)
         wait_for_results(window)
         save(window, "first-edit.png")
     many_runs = Scene(replace(COINS, runs=1000), end(COINS.horizon), ViewState(chart="mean-regret"))

@@ -1,11 +1,13 @@
 """The middle of the window: a lesson page's words, the plots in front, and the what-if strip."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Signal
 from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -49,7 +51,7 @@ class PlotArea(QWidget):
         self.second.setAccessibleName("Arms of the second policy")
         for view in (self.arms, self.second):
             view.setParent(self)
-            view.mean_dragged.connect(session.drag_mean)
+            view.mean_dragged.connect(partial(direct_edits.drag_mean, session))
             view.drag_finished.connect(session.end_gesture)
         session.refused.connect(self.said)
         self.words: Words | None = None

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase, end
@@ -265,7 +266,8 @@ class Transport(QWidget):
             return
         rounds = [change.round for change in arms[position].changes]
         if old_round in rounds and new_round not in rounds:
-            self._session.edit_changes(
+            direct_edits.edit_changes(
+                self._session,
                 position,
                 "round of a change",
                 lambda arm: arm.with_change_moved(old_round, new_round),
@@ -274,8 +276,11 @@ class Transport(QWidget):
 
     def _remove_change(self, position: int, round: int) -> None:
         if position < len(self._session.scenario.arms):
-            self._session.edit_changes(
-                position, "removal of a change", lambda arm: arm.without_change(round)
+            direct_edits.edit_changes(
+                self._session,
+                position,
+                "removal of a change",
+                lambda arm: arm.without_change(round),
             )
             self._session.end_gesture()
 

@@ -4,7 +4,6 @@ The ghost is the scenario from before an edit, whose curves stay on the chart fo
 A gesture is a series of like edits, such as those of one drag, which are undone together.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +13,11 @@ from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.run_coordinator import RunCoordinator
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
-from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.bandit.arm_base import Arm
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import mean_edits, view_changes
+from bandit_explorer.presentation import view_changes
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, for_runs
 from bandit_explorer.presentation.game import game_snapshot
@@ -171,61 +168,6 @@ class Session(QObject):
 
     def cancel_gesture(self) -> None:
         self.history.cancel_gesture()
-
-    def set_mean(self, arm: int, mean: float) -> None:
-        """Set the mean with which an arm starts; or its average, if it follows a context."""
-        changed = mean_edits.with_mean(self.scenario, arm, mean)
-        self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
-
-    def drag_mean(self, arm: int, mean: float, since: int) -> None:
-        """Set the mean of an arm on screen, unless the arms have changed since that run.
-
-        With a round for `since`, the mean changes in that round, and the past stays as it was.
-        With 0, the mean that holds at the cursor is replaced, back to the round in which it began.
-        """
-        run = self.coordinator.last_run
-        if run is None or self.game or not mean_edits.have_same_arms(run.scenario, self.scenario):
-            return
-        if since:
-            self.edit_changes(arm, "change", lambda old: old.with_change(since, mean))
-            return
-        round = min(self.scene.cursor.round, run.scenario.horizon)
-        try:
-            changed = mean_edits.with_mean_in_run(self.scenario, arm, mean, run, round)
-        except BanditError as error:
-            self.refused.emit(error.about("The mean"))
-            return
-        self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
-
-    def drag_handle(self, text: str, start: Scenario, edited: Callable[[], Scenario]) -> None:
-        """Take the edit that a chart's handle asks for, or say why that cannot be done.
-
-        Args:
-            text: The step's name in the Edit menu.
-            start: The scenario that was on screen when the drag began.
-            edited: It returns that scenario with the handle in its new place.
-        """
-        # If another edit has come in between, the handle's scenario would wipe it out.
-        if not self.history.continues(text) and start != self.scenario:
-            return
-        try:
-            scenario = edited()
-        except BanditError as error:
-            self.refused.emit(str(error))
-            return
-        self.edit(text, scenario, gesture=True)
-
-    def edit_changes(self, arm: int, what: str, edit: Callable[[Arm], Arm]) -> None:
-        """Edit an arm's changes of mean as part of a gesture, or say why that cannot be done.
-
-        `what` starts the step's name in the Edit menu, as in "removal of a change of arm 2".
-        """
-        try:
-            changed = self.scenario.with_arm(arm, edit(self.scenario.arms[arm]))
-        except BanditError as error:
-            self.refused.emit(error.about("Changes of mean"))
-            return
-        self.edit(f"{what} of arm {arm + 1}", changed, gesture=True)
 
     # Changes of what is shown, which are not undone
 

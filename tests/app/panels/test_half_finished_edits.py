@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, Ucb1
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.widgets.intervals import INTERVALS
 from tests.support.lecturer import choose, click, dialogs, press, type_text
 from tests.support.samples import alone, coins
@@ -128,7 +129,7 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
 
 @pytest.mark.usefixtures("new_windows")
 def test_news_that_comes_after_closing_starts_no_timer(user):
-    user.session.set_mean(0, 0.25)
+    direct_edits.set_mean(user.session, 0, 0.25)
     user.session.coordinator.run_worker._pool.submit(
         int
     ).result()  # the run is now queued for the window

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import save_figure
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.io import library
@@ -324,7 +325,7 @@ def test_a_pdf_is_not_replaced_by_another_of_the_lesson(launch, pdf, tmp_path):
 
 def test_an_edit_on_a_page_of_words_brings_out_the_plots_but_not_for_the_class(launch):
     user = launch(Lesson(pages=[Page(title="Words", layout="text")]))
-    user.session.set_mean(0, 0.11)
+    direct_edits.set_mean(user.session, 0, 0.11)
     assert ("A new live page" in user.card(), user.arms.isVisible()) == (True, True)
     user.press("F5")
     assert ("Words" in user.card(), user.arms.isVisible()) == (True, False)
@@ -338,7 +339,7 @@ def test_a_changed_scenario_is_offered_to_the_pages_that_share_it(launch, button
     other = replace(easy, seed=easy.seed + 1)
     pages = [Page.read(easy), Page.read(easy, round=7), Page.read(other)]
     user = launch(Lesson(pages=pages))
-    user.session.set_mean(0, 0.11)
+    direct_edits.set_mean(user.session, 0, 0.11)
     with dialogs(answer(button)):
         user.menu("Lessons", "Make the page open")
     pages = user.window.lesson_player.lesson.pages

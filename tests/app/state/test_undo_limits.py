@@ -6,7 +6,7 @@ import weakref
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.app.state import undo
+from bandit_explorer.app.state import direct_edits, undo
 from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import answer, dialogs, press
 from tests.support.samples import COURSE_EXAMPLE
@@ -40,7 +40,7 @@ def test_a_drag_at_the_limit_can_be_cancelled(short, user):
     press(*["L"] * 10)
     before = user.scenario
     for mean in (0.11, 0.12):
-        user.session.set_mean(0, mean)
+        direct_edits.set_mean(user.session, 0, mean)
     user.session.cancel_gesture()
     assert user.scenario == before
 
@@ -48,7 +48,7 @@ def test_a_drag_at_the_limit_can_be_cancelled(short, user):
 def test_forgotten_steps_let_go_of_their_scenarios(short, user, qtbot):
     held = []
     for step in range(20):
-        user.session.set_mean(0, step / 100)
+        direct_edits.set_mean(user.session, 0, step / 100)
         user.session.end_gesture()
         held.append(weakref.ref(user.scenario.arms[0]))
 

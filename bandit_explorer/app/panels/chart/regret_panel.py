@@ -1,6 +1,7 @@
 """The side panel: the chart under its controls, and then a sweep's settings and the bounds."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from bandit_explorer.app.panels.chart.bounds_list import BoundsList
 from bandit_explorer.app.panels.chart.chart_controls import ChartControls
 from bandit_explorer.app.panels.chart.experiment_bar import ExperimentBar
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.charts.traits import ChartData
@@ -41,7 +43,7 @@ class RegretPanel(QWidget):
         on_paper(self)
         self._session = session
         self.chart = ChartView()
-        self.chart.handle_dragged.connect(session.drag_handle)
+        self.chart.handle_dragged.connect(partial(direct_edits.drag_handle, session))
         self.chart.drag_finished.connect(session.end_gesture)
         self.bar = ExperimentBar(session.coordinator.experiment_worker, self.chart)
         self.controls = ChartControls(session, commands)

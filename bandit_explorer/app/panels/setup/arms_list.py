@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFont, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QScrollBar, QWidget
 
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, to_digits
@@ -234,7 +235,7 @@ class ArmsList(QWidget):
         emit(self._first + place)
 
     def _set_mean(self, place: int, mean: float) -> None:
-        self._session.set_mean(self._first + place, mean)
+        direct_edits.set_mean(self._session, self._first + place, mean)
         self._tell(self.mean_edited.emit, place)
 
     def _on_scrolled(self, first: int) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from bandit_explorer.app.state import direct_edits
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
@@ -118,8 +119,11 @@ class ChangesEditor(QWidget):
         change_in_force = self._arm().change_at(round)
         if change_in_force.round != round:
             mean = self._mirrored(change_in_force.mean)
-            self._session.edit_changes(
-                self._arm_position, "change", lambda arm: arm.with_change(round, mean)
+            direct_edits.edit_changes(
+                self._session,
+                self._arm_position,
+                "change",
+                lambda arm: arm.with_change(round, mean),
             )
         self.start_typing(round)
 
