@@ -56,8 +56,6 @@ from bandit_explorer.widgets.toast import Toast
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_LONG_TOAST_MS = 4000
-
 
 class Assembly(QMainWindow):
     """The parts of the main window, built and connected. `Window` adds its answers to the system.
@@ -299,6 +297,4 @@ class Assembly(QMainWindow):
 
     def _on_left_edits(self) -> None:
         if not self.presenter.presenting:
-            self.toast.say(
-                "The edits were not put into the page. Undo brings them back", _LONG_TOAST_MS
-            )
+            self.toast.say("The edits were not put into the page. Undo brings them back")

@@ -15,11 +15,20 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.style import flat_shapes
 
 _MARGIN = 8
 _SLACK = 4
+
+# A remark stays for as long as it takes to read, between a shortest and a longest time.
+_MS_PER_CHARACTER = 100
+_SHORTEST_MS = 2500
+_LONGEST_MS = 8000
+
+
+def reading_ms(text: str) -> int:
+    """For how many milliseconds the toast shows a text."""
+    return min(max(_MS_PER_CHARACTER * len(text), _SHORTEST_MS), _LONGEST_MS)
 
 
 @guarded
@@ -46,10 +55,10 @@ class Toast(QLabel):
         row.insertWidget(0, self)
         self.hide()
 
-    def say(self, text: str, milliseconds: int | None = None) -> None:
-        """Show a text for so many `milliseconds`, or for the usual time."""
+    def say(self, text: str) -> None:
+        """Show a text for long enough to read it."""
         room = self._room() - 2 * _MARGIN - _SLACK
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
         self.show()
-        self._timer.start(INTERVALS.toast_ms if milliseconds is None else milliseconds)
+        self._timer.start(reading_ms(text))
         announce(self, text)

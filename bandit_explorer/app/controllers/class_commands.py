@@ -26,9 +26,6 @@ _FILE_FILTER = "Python files (*.py)"
 _CODE_FILTER = "Python files and notebooks (*.py *.ipynb)"
 _STARTER = class_file.STARTER.encode()
 _PATHS_A_QUESTION = 8  # With more, a path might be allowed without being seen.
-_SHORT_TOAST_MS = 1500
-_USUAL_TOAST_MS = 2500
-_LONG_TOAST_MS = 8000
 
 
 class ClassCommands(QObject):
@@ -42,7 +39,7 @@ class ClassCommands(QObject):
         documents: What holds the open document.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(self, window: QWidget, session: Session, documents: Documents) -> None:
         super().__init__(window)
@@ -71,8 +68,7 @@ class ClassCommands(QObject):
             messages.complain(self._window, "No file was written.", error)
             return
         self.add_from(path)
-        advice = f"Edit {path.name} in your editor. It is reloaded when saved"
-        self.said.emit(advice, _LONG_TOAST_MS)
+        self.said.emit(f"Edit {path.name} in your editor. It is reloaded when saved")
 
     def choose_file(self) -> None:
         """Add a class from a file that the lecturer chooses."""
@@ -168,7 +164,7 @@ class ClassCommands(QObject):
             first = min(departures, key=lambda departure: departure.round)
             self._session.show_departure(candidate, reference, first.run, first.round)
             when = f"earliest in round {first.round:,} of run {first.run}"
-            self.said.emit(f"It departs in {len(departures)} of {runs}; {when}", _LONG_TOAST_MS)
+            self.said.emit(f"It departs in {len(departures)} of {runs}; {when}")
             if only_counts_t_differently:
                 detail = f"{check.words_on_t(labels[reference])}."
                 messages.inform(self._window, "It differs only in how it counts t.", detail)
@@ -198,12 +194,12 @@ class ClassCommands(QObject):
         return answer == Button.Yes
 
     def _say_reloaded(self, file_name: str) -> None:
-        self.said.emit(f"Reloaded {file_name}", _USUAL_TOAST_MS)
+        self.said.emit(f"Reloaded {file_name}")
 
     def _say_fault(self) -> None:
         fault = next(iter(self._session.coordinator.faults.values()), "")
         if fault:
-            self.said.emit(fault, _LONG_TOAST_MS)
+            self.said.emit(fault)
         elif self._had_fault:  # This replaces the old error, which may still be on screen.
-            self.said.emit("No error now", _SHORT_TOAST_MS)
+            self.said.emit("No error now")
         self._had_fault = bool(fault)

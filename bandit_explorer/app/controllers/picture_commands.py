@@ -23,7 +23,6 @@ from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import literal
-from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.messages import Button
 
 _MOST_PROBLEMS_LISTED = 8
@@ -40,7 +39,7 @@ class PictureCommands(QObject):
         commands: The window's actions by key.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(
         self,
@@ -113,7 +112,7 @@ class PictureCommands(QObject):
             messages.complain(self._window, NOT_ADDED, error)
             return
         self._player.rewrite(lesson, place + len(files))
-        self.said.emit("Picture added. F2 puts words beside it", INTERVALS.news_toast_ms)
+        self.said.emit("Picture added. F2 puts words beside it")
 
     def _add_slides(self) -> None:
         path = self._ask_for_file("Add the slides of a PDF", PDF_FILTER)
@@ -196,9 +195,7 @@ class PictureCommands(QObject):
         except BanditError as error:
             messages.complain(self._window, "The lesson was not gathered.", error)
             return
-        self.said.emit(
-            f"A copy of the lesson and its files is in {gathered.parent}", INTERVALS.news_toast_ms
-        )
+        self.said.emit(f"A copy of the lesson and its files is in {gathered.parent}")
 
 
 def _checked_name(path: Path) -> Path:

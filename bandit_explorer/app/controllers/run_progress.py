@@ -10,7 +10,6 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.toast import Toast
 
 _PROGRESS_MS = 250  # Nothing is said of a run that is quicker than this.
-_TOAST_MS = round(1.3 * _PROGRESS_MS)  # Each toast lasts until the next replaces it.
 _COMPUTING = "Computing the run…"
 
 
@@ -39,6 +38,7 @@ class RunProgress(QObject):
         self._plots = plots
         self._classes = classes
         self._toast = toast
+        self._shown_text: str | None = None  # The toast may have shortened what it was given.
         self._timer = QTimer(self, interval=_PROGRESS_MS)
         self._timer.timeout.connect(self._show)
         session.coordinator.busy_changed.connect(self._on_busy)
@@ -56,7 +56,7 @@ class RunProgress(QObject):
             self._timer.start()
         else:
             self._timer.stop()
-            if self._toast.text().startswith(_COMPUTING):
+            if self._toast.text() == self._shown_text:
                 self._toast.hide()
             self._plots.fade(False)
 
@@ -65,7 +65,8 @@ class RunProgress(QObject):
         news = self._classes.waiting
         if not news:
             news = f"{self._session.coordinator.run_worker.progress:.0%}"
-        self._toast.say(f"{_COMPUTING} {news}", _TOAST_MS)
+        self._toast.say(f"{_COMPUTING} {news}")
+        self._shown_text = self._toast.text()
 
     def _on_failed(self, error: Exception) -> None:
         if not isinstance(error, MemoryError):

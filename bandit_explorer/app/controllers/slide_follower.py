@@ -25,7 +25,7 @@ class SlideFollower(QObject):
     While a file is missing or half written, its last whole version stays on show.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(self, player: LessonPlayer, documents: Documents, plot_area: PlotArea) -> None:
         super().__init__(plot_area)
@@ -100,7 +100,7 @@ class SlideFollower(QObject):
         for deck in followed.decks:
             if deck != lesson.deck_of(deck.pdf):
                 news = f"{Path(deck.pdf).name} has changed, and the lesson follows it"
-                self.said.emit(news, INTERVALS.news_toast_ms)
+                self.said.emit(news)
 
     def _report_unreadable(self) -> None:
         """Say once for each file that it cannot be read, though its pages still show."""
@@ -110,7 +110,7 @@ class SlideFollower(QObject):
             if problem and page.file not in self._reported and not lesson_pictures.problem_of(page):
                 self._reported.add(page.file)
                 news = f"{Path(page.file).name} {problem}. Its last version stays on show"
-                self.said.emit(news, INTERVALS.news_toast_ms)
+                self.said.emit(news)
 
     def _render_ahead_soon(self) -> None:
         if self._files:

@@ -9,8 +9,6 @@ from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.file_filters import TABLE_FILTER
 from bandit_explorer.app.state.preferences import Preferences
 
-_TOAST_MS = 6000
-
 
 class TableCommands(QObject):
     """Opens a table of data as a new scenario.
@@ -21,7 +19,7 @@ class TableCommands(QObject):
         preferences: Where the recent files are listed.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(self, window: QWidget, documents: Documents, preferences: Preferences) -> None:
         super().__init__(window)
@@ -51,4 +49,4 @@ class TableCommands(QObject):
             elif not files[0].is_file():
                 self._preferences.note_file(files[0].absolute(), usable=False)
         if scenario and self._documents.restore(scenario, None, 0) and not scenario.context:
-            self.said.emit(TRUE_MEAN, _TOAST_MS)
+            self.said.emit(TRUE_MEAN)

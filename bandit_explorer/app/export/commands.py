@@ -30,9 +30,6 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.text_metrics import Parts
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.intervals import INTERVALS
-
-_SAVED_TOAST_LENGTHS = 3  # The news of where a file went stays this many times as long as usual.
 
 
 class ExportCommands(QObject):
@@ -46,7 +43,7 @@ class ExportCommands(QObject):
         preferences: Where the settings and the last path are remembered.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds.
+    said = Signal(str)  # It gives a remark for the toast.
     command_wanted = Signal(str)  # It gives the key of a command that exports the whole lesson.
 
     def __init__(
@@ -239,10 +236,10 @@ class ExportCommands(QObject):
             rounds = settings.rounds(figure.snapshot)
             lines = figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
             clipboard.setText("".join(lines))
-            self.said.emit("Copied the numbers", INTERVALS.toast_ms)
+            self.said.emit("Copied the numbers")
         else:
             clipboard.setImage(encoding.image(figure, settings.spec))
-            self.said.emit("Copied the figure", INTERVALS.toast_ms)
+            self.said.emit("Copied the figure")
 
     def proposed_path(self, settings: ExportSettings) -> Path:
         """A path that describes the export and would replace no file."""
@@ -270,7 +267,7 @@ class ExportCommands(QObject):
         saved = path.name
         if frames := writing.numbered_count(settings, self.snapshot()):
             saved = f"{next(numbered_files.numbered(path, frames)).name} and the rest"
-        self.said.emit(f"Saved {saved} in {path.parent}", _SAVED_TOAST_LENGTHS * INTERVALS.toast_ms)
+        self.said.emit(f"Saved {saved} in {path.parent}")
         return True
 
     def make_problem_set(self, parent: QWidget) -> bool:
@@ -283,7 +280,7 @@ class ExportCommands(QObject):
         if saved:
             sheet, key = saved
             news = f"Saved {sheet.name} and {key.name} in {sheet.parent}"
-            self.said.emit(news, _SAVED_TOAST_LENGTHS * INTERVALS.toast_ms)
+            self.said.emit(news)
         return bool(saved)
 
     def _remember(self, settings: ExportSettings) -> None:

@@ -21,7 +21,6 @@ from bandit_explorer.presentation.charts.marks import Target
 from bandit_explorer.presentation.view.leaderboard import Leaderboard
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.messages import Button
 from bandit_explorer.widgets.progress import run_with_progress
 
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 Handlers = dict[str, Callable[..., object]]
 
-_LONG_TOAST_MS = 6000
 # On a leaderboard, these commands turn so many sheets. A lesson keeps the clicker's two.
 _SHEET_STEPS = {"forward": 1, "back": -1, "advance": 1, "retreat": -1}
 _CLICKER_COMMANDS = ("advance", "retreat")
@@ -47,7 +45,7 @@ class GradingCommands(QObject):
         commands: The window's actions by key.
     """
 
-    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(
         self,
@@ -123,7 +121,7 @@ class GradingCommands(QObject):
             return
         if self.book is None or not self._is_own(self._session.view.leaderboard):
             remark = "This leaderboard keeps only numbers. Grade the folder to open a run"
-            self.said.emit(remark, _LONG_TOAST_MS)
+            self.said.emit(remark)
             return
         self._visits.leave()
         grade = from_grades.in_order(self.book)[target.entry]
@@ -229,13 +227,13 @@ class GradingCommands(QObject):
         grade = self._visits.grade
         if not on and board and not board.has_names and not grade:
             session.edited.emit()  # This puts the command's tick back.
-            self.said.emit("This leaderboard was stored without its names", _LONG_TOAST_MS)
+            self.said.emit("This leaderboard was stored without its names")
             return
         self._visits.leave()
         self._hides_names = on
         if on:  # A step that was undone may open a submission under its name.
             session.history.rewind_to(session.history.index())
-            self.said.emit("The names are hidden", INTERVALS.toast_ms)
+            self.said.emit("The names are hidden")
         session.set_view(names_hidden=on)
         if grade:
             self._open(grade)
@@ -256,7 +254,7 @@ class GradingCommands(QObject):
         assert self.book is not None
         if path := save_gradebook(self._window, self.book):
             self._is_saved = True
-            self.said.emit(f"Saved {path.name} in {path.parent}", _LONG_TOAST_MS)
+            self.said.emit(f"Saved {path.name} in {path.parent}")
 
     def _save_reports(self) -> None:
         from bandit_explorer.app.controllers.grading.saving import save_reports
@@ -264,7 +262,7 @@ class GradingCommands(QObject):
         assert self.book is not None
         if folder := save_reports(self._window, self.book):
             reports = counted(len(self.book), "report")
-            self.said.emit(f"Saved {reports} in {folder}", _LONG_TOAST_MS)
+            self.said.emit(f"Saved {reports} in {folder}")
 
     @property
     def _shows_board(self) -> bool:
