@@ -1,6 +1,7 @@
 """The names of the arms' marks: beside the last arm or, short of room, in a key at the foot."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from bandit_explorer.render.arms.plot.marks import (
 from bandit_explorer.render.arms.plot.plot_context import PlotContext
 from bandit_explorer.render.arms.plot.violins import VIOLIN_TINT, outline
 from bandit_explorer.render.axes import LABEL_SIZE
+from bandit_explorer.render.key_row import KEY_SIZE, KeyEntry, KeyRow, KeySpacing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.spacing import spread_out
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
@@ -39,10 +41,8 @@ _MARKER_RADIUS = 0.3
 _MARKER_INDENT = 0.85
 _NAME_LINE_HEIGHT = 1.05
 _LEAST_NAMED_BONUS = 2.4
-_KEY_SIZES = (LABEL_SIZE, 0.8, 0.75, 0.7, 0.62, 0.55)
-_SIGN_WIDTH = 1.4  # This includes the gap before the sign's label.
-_ENTRY_GAP = 0.7
-_SIGN_AND_GAP = 2.1  # This is the sum of those two.
+_KEY_SIZES = (KEY_SIZE, 0.8, 0.75, 0.7, 0.62, 0.55)
+_SPACING = KeySpacing(sign_width=1.1, sign_gap=0.3, entry_gap=0.7)
 
 _POSTERIOR_NAME_QUANTILE = 0.15  # A posterior is named low down, away from its estimate.
 
@@ -117,17 +117,13 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Draw a sign and a label for each kind of mark, in one row, as large as fits."""
-    labels = key_labels(snapshot)
+    style = snapshot.trace.index_style
+    entries = [KeyEntry(label, partial(draw_sign, label, style)) for label in key_labels(snapshot)]
     for size in _KEY_SIZES:
-        em = painter.em * size / LABEL_SIZE  # The signs and the gaps shrink with the text.
-        width = sum(painter.width(label, size) + _SIGN_AND_GAP * em for label in labels)
-        if width - _ENTRY_GAP * em <= layout.right - layout.left:
+        row = KeyRow(entries, _SPACING, size)
+        if row.width(painter) <= layout.right - layout.left:
             break
-    x, y = layout.left, layout.key_y
-    for label in labels:
-        draw_sign(painter, label, snapshot.trace.index_style, x, y, em)
-        label_width = painter.text(x + _SIGN_WIDTH * em, y, label, painter.theme.muted, size)
-        x += _SIGN_AND_GAP * em + label_width
+    row.draw(painter, layout.left, layout.key_y)
 
 
 def key_labels(snapshot: Snapshot) -> list[str]:
@@ -151,13 +147,13 @@ def key_labels(snapshot: Snapshot) -> list[str]:
 
 
 def draw_sign(
-    painter: Painter, word: str, index_style: IndexStyle, x: float, y: float, em: float
+    word: str, index_style: IndexStyle, painter: Painter, x: float, y: float, em: float
 ) -> None:
     """Draw a small grey copy of the mark that `word` names, from `x` and about one `em` wide."""
     theme = painter.theme
     grey = theme.muted
     middle = x + 0.55 * em
-    right = x + 1.1 * em
+    right = x + _SPACING.sign_width * em
     match word:
         case "estimate" | "average":
             painter.marker(middle, y, "circle", 0.34 * em, grey)

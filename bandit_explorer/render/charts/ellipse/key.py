@@ -1,6 +1,6 @@
 """The key under the plane: a sign and a few words for each kind of mark."""
 
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -17,26 +17,17 @@ from bandit_explorer.render.charts.ellipse.marks import (
     shared_colour,
 )
 from bandit_explorer.render.charts.title import LEFT_MARGIN
+from bandit_explorer.render.key_row import KeyEntry, KeyRow, KeySpacing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
-# These lengths and sizes of type are in ems.
-_SIZE = 0.85
+# These lengths are in ems.
 _ROW = 1.3
-_SIGN_WIDTH = 1.3
-_SIGN_GAP = 0.25
-_ENTRY_GAP = 0.9
+_SPACING = KeySpacing(sign_width=1.3, sign_gap=0.25, entry_gap=0.9)
 _OVAL_HEIGHT = 0.75
 _LINE_WEIGHT = 0.12
 
 _OVAL_SIDES = 24
-
-
-class _Entry(NamedTuple):
-    mark: PlaneMark
-    text: str
-    left: float
-    row: int
 
 
 def _texts(snapshot: Snapshot, method: Method) -> dict[PlaneMark, str]:
@@ -64,47 +55,42 @@ class Key:
     def __init__(
         self, snapshot: Snapshot, method: Method, metrics: TextMetrics, width: float
     ) -> None:
-        self._method = method
-        self._has_context = snapshot.scenario.environment.has_context
-        self._entries: list[_Entry] = []
-        self.height = 0.0
-        if not metrics.parts.legend:
-            return
-        em = metrics.em
-        left, row = LEFT_MARGIN * em, 0
-        for mark, text in _texts(snapshot, method).items():
-            length = (_SIGN_WIDTH + _SIGN_GAP) * em + metrics.width(text, _SIZE)
-            if self._entries and left + length > width:
-                left, row = LEFT_MARGIN * em, row + 1
-            self._entries.append(_Entry(mark, text, left, row))
-            left += length + _ENTRY_GAP * em
-            self.height = (row + 1) * _ROW * em
+        entries = []
+        if metrics.parts.legend:
+            has_context = snapshot.scenario.environment.has_context
+            for mark, text in _texts(snapshot, method).items():
+                entries.append(KeyEntry(text, partial(_draw_sign, mark, method, has_context)))
+        room = width - LEFT_MARGIN * metrics.em
+        self._rows = KeyRow(entries, _SPACING).wrapped(metrics, room)
+        self.height = len(self._rows) * _ROW * metrics.em
 
     def draw(self, painter: Painter, top: float) -> None:
         em = painter.em
-        for entry in self._entries:
-            y = top + (entry.row + 0.5) * _ROW * em
-            self._draw_sign(painter, entry.mark, entry.left, y)
-            left = entry.left + (_SIGN_WIDTH + _SIGN_GAP) * em
-            painter.text(left, y, entry.text, painter.theme.muted, _SIZE)
+        for place, row in enumerate(self._rows):
+            row.draw(painter, LEFT_MARGIN * em, top + (place + 0.5) * _ROW * em)
 
-    def _draw_sign(self, painter: Painter, mark: PlaneMark, left: float, y: float) -> None:
-        em, colour = painter.em, self._colour(painter, mark)
-        width = _SIGN_WIDTH * em
-        if mark is PlaneMark.LEVEL:
-            painter.line(QLineF(left, y, left + width, y), colour, _LINE_WEIGHT * em, LEVEL_DASHES)
-        elif mark is PlaneMark.ELLIPSE:
-            semi_axes = np.array([width, _OVAL_HEIGHT * em]) / 2
-            ellipse = Ellipse(np.array([left + width / 2, y]), np.diag(semi_axes**2))
-            oval = ellipse.outline(_OVAL_SIDES)
-            painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
-            painter.curve(oval, colour, _LINE_WEIGHT * em)
-        else:
-            shape = marker_shape(mark, self._method)
-            painter.marker(left + width / 2, y, shape, MARKER_RADIUS * em, colour)
 
-    def _colour(self, painter: Painter, mark: PlaneMark) -> str:
-        """A sign's colour. It is grey if such marks take the colours of their arms."""
-        if self._has_context:
-            return painter.theme.muted
-        return shared_colour(mark, self._method, painter.theme) or painter.theme.muted
+def _draw_sign(
+    mark: PlaneMark,
+    method: Method,
+    has_context: bool,
+    painter: Painter,
+    x: float,
+    y: float,
+    em: float,
+) -> None:
+    """Draw a sign. It is grey if such marks take the colours of their arms."""
+    colour = painter.theme.muted
+    if not has_context:
+        colour = shared_colour(mark, method, painter.theme) or colour
+    width = _SPACING.sign_width * em
+    if mark is PlaneMark.LEVEL:
+        painter.line(QLineF(x, y, x + width, y), colour, _LINE_WEIGHT * em, LEVEL_DASHES)
+    elif mark is PlaneMark.ELLIPSE:
+        semi_axes = np.array([width, _OVAL_HEIGHT * em]) / 2
+        ellipse = Ellipse(np.array([x + width / 2, y]), np.diag(semi_axes**2))
+        oval = ellipse.outline(_OVAL_SIDES)
+        painter.area(oval, painter.theme.tint(colour, ELLIPSE_TINT))
+        painter.curve(oval, colour, _LINE_WEIGHT * em)
+    else:
+        painter.marker(x + width / 2, y, marker_shape(mark, method), MARKER_RADIUS * em, colour)

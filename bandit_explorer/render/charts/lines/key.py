@@ -1,6 +1,7 @@
 """The row under the title of the view `lines`, which says what each kind of mark is."""
 
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -9,15 +10,13 @@ from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.charts.lines import marks
 from bandit_explorer.render.charts.title import LEFT_MARGIN
+from bandit_explorer.render.key_row import KEY_SIZE, KeyEntry, KeyRow, KeySpacing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import POSTERIOR_TINT
 
 # These sizes and lengths are in ems.
 KEY_HEIGHT = 1.2
-_SIZE = 0.85
-_SIGN_WIDTH = 1.3
-_SIGN_GAP = 0.3
-_ENTRY_GAP = 0.8
+_SPACING = KeySpacing(sign_width=1.3, sign_gap=0.3, entry_gap=0.8)
 _BAND_HEIGHT = 0.7
 
 
@@ -52,18 +51,18 @@ def key_words(chart: Lines, snapshot: Snapshot) -> dict[Sign, str]:
 
 def draw_key(painter: Painter, words: dict[Sign, str], y: float, width: float) -> None:
     """Draw a sign and its word for each kind of mark, shrunk to fit a row of this width."""
-    em = painter.em
-    beside_words = (_SIGN_WIDTH + _SIGN_GAP + _ENTRY_GAP) * em
-    full_width = sum(painter.width(word, _SIZE) + beside_words for word in words.values())
-    scale = min((width - LEFT_MARGIN * em) / full_width, 1)
-    x = LEFT_MARGIN * em
-    for sign, word in words.items():
-        _draw_sign(painter, sign, QLineF(x, y, x + scale * _SIGN_WIDTH * em, y))
-        x += scale * (_SIGN_WIDTH + _SIGN_GAP) * em
-        x += painter.text(x, y, word, painter.theme.muted, scale * _SIZE) + scale * _ENTRY_GAP * em
+    entries = [KeyEntry(word, partial(_draw_sign, sign)) for sign, word in words.items()]
+    row = KeyRow(entries, _SPACING)
+    left = LEFT_MARGIN * painter.em
+    # One more gap keeps the last word clear of the edge.
+    full_width = row.width(painter) + _SPACING.entry_gap * painter.em
+    scale = min((width - left) / full_width, 1)
+    row.at_size(scale * KEY_SIZE).draw(painter, left, y)
 
 
-def _draw_sign(painter: Painter, sign: Sign, line: QLineF) -> None:
+def _draw_sign(sign: Sign, painter: Painter, x: float, y: float, row_em: float) -> None:
+    """Draw a sign. In a shrunken row it is shorter, but its lines keep their weight."""
+    line = QLineF(x, y, x + _SPACING.sign_width * row_em, y)
     colour, em = painter.theme.muted, painter.em
     if sign is Sign.TRUTH:
         painter.line(line, colour, marks.TRUTH_WEIGHT * em, marks.TRUTH_DASHES)

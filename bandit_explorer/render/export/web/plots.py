@@ -125,7 +125,7 @@ class Plots:
 
     def _new_key_entry(self, label: str, style: IndexStyle) -> str:
         side = _SIGN_SIDE * _EM
-        sign = partial(key.draw_sign, word=label, index_style=style, x=0, y=side / 2, em=_EM)
+        sign = partial(key.draw_sign, label, style, x=0, y=side / 2, em=_EM)
         metrics = TextMetrics(self._theme, _EM, self._parts)
         drawing = "".join(self._vectors.pieces(QSizeF(side, side), metrics, sign))
         return f'<span><svg viewBox="0 0 {side:g} {side:g}">{drawing}</svg>{label}</span>'
