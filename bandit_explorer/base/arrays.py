@@ -33,7 +33,9 @@ def row_sums(rows: Floats) -> Floats:
     column_count = rows.shape[1]
     if len(rows) < _MANY_ROWS or column_count > _LONGEST_UNHALVED_ROW:
         return np.asarray(np.ascontiguousarray(rows).sum(axis=1))
-    # Whole columns are added, in numpy's order. That is several times as fast as row by row.
+    # Adding whole columns is several times as fast as summing row by row. This copies numpy's own
+    # order of additions, so that a run's digits do not depend on the size of its batch. numpy does
+    # not promise that order: `test_rows_are_summed_as_numpy_sums_one_row` fails if it changes.
     interleaved_count = column_count - column_count % _INTERLEAVED_SUMS
     sums = np.zeros(len(rows))
     if interleaved_count:

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.base import random_streams
-from bandit_explorer.base.arrays import row_sums
+from bandit_explorer.base import arrays, random_streams
 from bandit_explorer.base.random_streams import Draws, DrawsAhead, Stream
 from bandit_explorer.model.bandit.instance import Instance
 from bandit_explorer.model.bandit.stock import block_length
@@ -60,7 +59,12 @@ def test_top_bits_are_those_of_the_cells(count):
 
 
 def test_rows_are_summed_as_numpy_sums_one_row():
-    table = np.random.default_rng(0).normal(size=(120, 200))
+    """`row_sums` copies numpy's order of additions. If numpy changes that, this must fail."""
+    # With fewer rows, `row_sums` would call numpy, and numpy would be compared with itself.
+    table = np.random.default_rng(0).normal(size=(arrays._MANY_ROWS, 200))
     for columns in range(1, 201):
         rows = table[:, :columns].copy()
-        assert row_sums(np.asfortranarray(rows)).tolist() == rows.sum(axis=1).tolist()
+        sums = arrays.row_sums(np.asfortranarray(rows)).tolist()
+        assert sums == rows.sum(axis=1).tolist()
+        if columns >= 8:  # From here on, these numbers tell numpy's order from left to right.
+            assert sums != rows.cumsum(axis=1)[:, -1].tolist()
