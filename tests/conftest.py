@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.garbage import collect_less_often
+
 # Tests never open windows on the developer's screen. The one that needs a display starts Xvfb.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itself
@@ -47,9 +49,6 @@ SLOW = (
 )
 QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 
-# At Python's usual 700, collecting garbage takes a twentieth of the suite's time.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
-
 # By itself, glibc gives each large block back to the system, and the next image or array then
 # costs a page fault for every 4 kB. These are two options of `mallopt`, and their values.
 M_TRIM_THRESHOLD = -1
@@ -66,7 +65,7 @@ def keep_freed_memory():
 
 
 def pytest_configure(config):
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    collect_less_often()
     keep_freed_memory()
     # Many tests break an assumption on purpose. Those of the warning itself ask for it.
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")

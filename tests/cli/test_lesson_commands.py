@@ -1,7 +1,5 @@
 """Lessons, built-in names and the proofs, from the command line and from Python."""
 
-import csv
-import io
 import re
 import shutil
 import unicodedata
@@ -24,17 +22,6 @@ SAMPLE = str(DATA / "lesson.toml")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*words):
-        assert main([str(word) for word in words]) == 0
-        out, err = capsys.readouterr()
-        assert err == ""
-        return list(csv.reader(io.StringIO(out, newline="")))
-
-    return run
 
 
 def squeezed(text):

@@ -1,4 +1,3 @@
-import csv
 import errno
 import io
 import os
@@ -23,20 +22,9 @@ MODULE = ["-m", "bandit_explorer"]
 PROGRAM = [sys.executable, *MODULE]
 
 
-@pytest.fixture
-def table(capsys):
-    def run(*words):
-        assert main([str(word) for word in words]) == 0
-        out, err = capsys.readouterr()
-        assert err == ""
-        return list(csv.reader(io.StringIO(out, newline="")))
-
-    return run
-
-
 @pytest.mark.parametrize(("options", "run"), [([], 1), (["--run", "7"], 7)])
-def test_run_prints_the_plain_loop_at_full_precision(table, options, run):
-    header, *rows = table("run", EXAMPLE, *options)
+def test_run_prints_the_plain_loop_at_full_precision(command, options, run):
+    header, *rows = command("run", EXAMPLE, *options)
     assert ",".join(header) == (
         "policy,round,arm,reward,regret,"
         "pulls_1,mean_1,index_1,pulls_2,mean_2,index_2,pulls_3,mean_3,index_3"
@@ -53,15 +41,15 @@ def test_run_prints_the_plain_loop_at_full_precision(table, options, run):
     np.testing.assert_allclose(numbers, expected, rtol=1e-13)
 
 
-def test_a_long_run_has_every_round_once(table, tmp_path):
+def test_a_long_run_has_every_round_once(command, tmp_path):
     save(alone(Ucb1(), coins(0.1, 0.9), 8200), tmp_path / "long.toml")
-    _, *rows = table("run", tmp_path / "long.toml")
+    _, *rows = command("run", tmp_path / "long.toml")
     assert [int(row[1]) for row in rows] == list(range(1, 8201))
     assert [int(row[5]) + int(row[8]) for row in rows] == list(range(8200))
 
 
-def test_bounds_prints_a_row_for_each_policy_and_bound(table):
-    header, *rows = table("bounds", EXAMPLE)
+def test_bounds_prints_a_row_for_each_policy_and_bound(command):
+    header, *rows = command("bounds", EXAMPLE)
     assert header == ["policy", "bound", "kind", "applies", "value", "reason"]
     found = {(policy, bound): rest for policy, bound, *rest in rows}
     assert len(found) == len(rows) == 2 * len({bound for _, bound in found})
@@ -72,13 +60,13 @@ def test_bounds_prints_a_row_for_each_policy_and_bound(table):
     assert found["ucb-anytime", "slides"] == ["1-delta", "false", "", "is for Hoeffding UCB only"]
 
 
-@pytest.mark.parametrize("command", ["run", "bounds", "compare"])
-def test_names_are_text_in_a_spreadsheet(table, tmp_path, command):
+@pytest.mark.parametrize("verb", ["run", "bounds", "compare"])
+def test_names_are_text_in_a_spreadsheet(command, tmp_path, verb):
     shown = {name: name for name in ["<b>A</b> & =B1", "μ₁", "红", 'a,"b"\nc']}
     shown |= {name: f"'{name}" for name in ["=B1", "+1", "-1", "@A", "\t=B1"]}
     scenario = replace(load(EXAMPLE), horizon=1, policies=[Ucb1(name=name) for name in shown])
     save(scenario, tmp_path / "names.toml")
-    assert {row[0] for row in table(command, tmp_path / "names.toml")[1:]} == {*shown.values()}
+    assert {row[0] for row in command(verb, tmp_path / "names.toml")[1:]} == {*shown.values()}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@
 looks at every click, with the lessons' own numbers of runs, and keeps the pictures in FOLDER.
 """
 
-import gc
 import math
 import os
 import sys
@@ -34,13 +33,13 @@ from bandit_explorer.widgets.tab_order import FocusRing
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
 from tests.support.fuzzing import EFFORT
+from tests.support.garbage import collect_less_often
 from tests.support.lecturer import activate, finish_easing, press
 from tests.support.shared_runs import sharing_runs, trace_played_once
 from tests.support.short_lessons import page_within_horizon, with_few_runs
 
 _LONG_HORIZON = 1000
 _SHORT_HORIZON = 100
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def with_short_experiments(page):
@@ -204,7 +203,7 @@ def main(folder, *names):
         # So few runs take each worker as long as they take one thread.
         experiment_worker._WORTH_STARTING_WORKERS_S = math.inf
         run_worker.play_alone = trace_played_once
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        collect_less_often()
     faults = []
     for name in [name for name in names if name != "--quick"] or library.LESSONS:
         (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)
