@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from bandit_explorer.app import actions
 from bandit_explorer.app.controllers.appearance import Appearance
-from bandit_explorer.app.controllers.arrivals import Arrivals
 from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.drops_and_pastes import DropsAndPastes
 from bandit_explorer.app.controllers.edit_commands import EditCommands
 from bandit_explorer.app.controllers.grading.commands import GradingCommands
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
@@ -146,7 +146,7 @@ class Assembly(QMainWindow):
             session, playback, player, plot_area, self.plot_layout, docks, commands, self.documents
         )
         self.picture_commands = PictureCommands(self, player, self.documents, commands)
-        self.arrivals = Arrivals(
+        self.drops_and_pastes = DropsAndPastes(
             self,
             self.documents,
             self.picture_commands,
@@ -266,7 +266,7 @@ class Assembly(QMainWindow):
             "clear-results": self._cache_clearer.clear,
             "new-lesson": self._new_lesson,
             "quit": self.close,
-            "paste": self.arrivals.paste,
+            "paste": self.drops_and_pastes.paste,
             "luck": self.setup.new_luck,
             "setup": partial(self.dock_layout.set_shown, "setup"),
             "regret": partial(self.dock_layout.set_shown, "regret"),

@@ -51,7 +51,7 @@ def run_window(
             cleanup.enter_context(_handling(signal.SIGTERM, lambda: _terminate(window)))
         application = QApplication.instance()
         if isinstance(application, Application):  # A script may have made a plain one of its own.
-            application.file_wanted.connect(window.arrivals.take_file)
+            application.file_wanted.connect(window.drops_and_pastes.take_file)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         window.show()

@@ -61,11 +61,11 @@ class Window(Assembly):
             self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.arrivals.can_drop(event.mimeData()):
+        if self.drops_and_pastes.can_drop(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if self.arrivals.drop(event.mimeData()):
+        if self.drops_and_pastes.drop(event.mimeData()):
             event.acceptProposedAction()
 
     def focusNextPrevChild(self, next: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bandit_explorer.cli import actions, exercises_command, flags, grade_command, import_command
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     summary: str
     add_options: Callable[[flags.Add], None]
     act: Callable[[argparse.Namespace], int | None]  # It may give an exit status; None means 0.
@@ -16,38 +16,38 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "run": Command("print every round of a run as CSV", flags.run_options, actions.run),
-    "bounds": Command(
+    "run": Subcommand("print every round of a run as CSV", flags.run_options, actions.run),
+    "bounds": Subcommand(
         "print each policy's regret bounds at the horizon as CSV", flags.run_options, actions.bounds
     ),
-    "compare": Command(
+    "compare": Subcommand(
         "print each policy's regret over many runs as CSV", flags.compare_options, actions.compare
     ),
-    "sweep": Command("the same at each value of one number", flags.sweep_options, actions.sweep),
-    "export": Command(
+    "sweep": Subcommand("the same at each value of one number", flags.sweep_options, actions.sweep),
+    "export": Subcommand(
         "save a figure, a PDF deck or a web page", flags.export_options, actions.export
     ),
-    "check": Command(
+    "check": Subcommand(
         "find where a class departs from a built-in policy", flags.check_options, actions.check
     ),
-    "grade": Command(
+    "grade": Subcommand(
         "print a gradebook of a folder of students' classes as CSV",
         grade_command.grade_options,
         grade_command.grade,
         notes=grade_command.NOTES,
     ),
-    "exercises": Command(
+    "exercises": Subcommand(
         "print different exercises on one sheet, with a worked key",
         exercises_command.exercises_options,
         exercises_command.print_exercises,
     ),
-    "import": Command(
+    "import": Subcommand(
         "make a scenario from a table of rewards, or a lesson from a PDF",
         import_command.import_options,
         import_command.import_table,
         takes_file=False,
     ),
-    "lessons": Command(
+    "lessons": Subcommand(
         "list the built-in lessons as CSV", lambda add: None, actions.lessons, takes_file=False
     ),
 }

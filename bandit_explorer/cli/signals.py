@@ -26,7 +26,7 @@ _UNINTERRUPTIBLE_MODULES = (
 )
 
 
-class Stopped(KeyboardInterrupt):
+class EndedBySignal(KeyboardInterrupt):
     """A signal asked the program to end. `status` is what a shell reports for that signal."""
 
     def __init__(self, number: int) -> None:
@@ -35,7 +35,7 @@ class Stopped(KeyboardInterrupt):
 
 def exit_status(interruption: KeyboardInterrupt) -> int:
     """The status with which the program ends after an interruption."""
-    if isinstance(interruption, Stopped):
+    if isinstance(interruption, EndedBySignal):
         return interruption.status
     return _SHELL_STATUS_BASE + signal.SIGINT
 
@@ -47,10 +47,10 @@ def ending_at_once() -> AbstractContextManager[None]:
 
 @contextmanager
 def unwinding() -> Iterator[None]:
-    """Raise `Stopped` at a signal, so that drafts are removed and workers are ended.
+    """Raise `EndedBySignal` at a signal, so that drafts are removed and workers are ended.
 
     A library may swallow that exception or raise another, so the signal is repeated until the
-    block is left, and whatever leaves it then is `Stopped`.
+    block is left, and whatever leaves it then is `EndedBySignal`.
     """
     stopper = _Stopper()
     usual_hook = sys.unraisablehook
@@ -61,7 +61,7 @@ def unwinding() -> Iterator[None]:
             stopper.is_block_over = True
             sys.unraisablehook = usual_hook
             if stopper.first_signal is not None:
-                raise Stopped(stopper.first_signal) from None
+                raise EndedBySignal(stopper.first_signal) from None
 
 
 class _Stopper:
@@ -76,18 +76,18 @@ class _Stopper:
         self._outer_exception = sys.exception()
 
     def on_signal(self, number: int, frame: FrameType | None) -> None:
-        """Raise `Stopped` if that is safe now. If it is not, the signal will soon come again."""
+        """Raise `EndedBySignal` if that is safe now. Otherwise the signal will soon come again."""
         if self.first_signal is None:
             self._grace_ends = time.monotonic() + _CLEANUP_GRACE_S
             self.first_signal = number
-            # Python would print a `Stopped` that is raised inside a finaliser.
+            # Python would print an `EndedBySignal` that is raised inside a finaliser.
             sys.unraisablehook = lambda ignored: None
             # `threading` takes locks, which the interrupted code may hold.
             _thread.start_new_thread(self._repeat, (number,))
         if self.is_block_over or self._is_cleaning_up() or self._is_uninterruptible(frame):
             return
         self._grace_ends = time.monotonic() + _CLEANUP_GRACE_S
-        raise Stopped(self.first_signal)
+        raise EndedBySignal(self.first_signal)
 
     def _repeat(self, number: int) -> None:
         while not self.is_block_over:

@@ -80,7 +80,7 @@ class MovingMeans(NamedTuple):
     error: Floats
 
 
-class Window(NamedTuple):
+class MovingWindow(NamedTuple):
     """A quantity's mean over the last `length` rounds, or over all so far while they are fewer."""
 
     quantity: Quantity
@@ -121,7 +121,7 @@ class Window(NamedTuple):
 class WindowCounter:
     """The sums over runs of one window's totals, for each of the `counted_rounds`."""
 
-    def __init__(self, window: Window, environment: Environment) -> None:
+    def __init__(self, window: MovingWindow, environment: Environment) -> None:
         self._window = window
         self._exact_sums = window.exact_sums(environment)
         self._ends = counted_rounds(environment.horizon)
@@ -141,7 +141,7 @@ class WindowCounter:
 class EngineWindows:
     """It follows a batch engine from round to round, and gives each row's totals over a window."""
 
-    def __init__(self, window: Window, engine: BatchEngine, horizon: int) -> None:
+    def __init__(self, window: MovingWindow, engine: BatchEngine, horizon: int) -> None:
         self._window = window
         self._engine = engine
         ends = counted_rounds(horizon)

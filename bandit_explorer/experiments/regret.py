@@ -12,7 +12,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.crossings import Crossings
 from bandit_explorer.experiments.each_round import RoundCounter, counted_rounds
 from bandit_explorer.experiments.measure import Measure, RunSet, Stretch, Total
-from bandit_explorer.experiments.moving_means import EngineWindows, Window, WindowCounter
+from bandit_explorer.experiments.moving_means import EngineWindows, MovingWindow, WindowCounter
 from bandit_explorer.experiments.regret_total import RegretReading, RegretTotal
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
@@ -41,7 +41,7 @@ class RegretMeasure(Measure):
     can_read_traces: ClassVar[bool] = True
 
     detailed: bool
-    windows: tuple[Window, ...] = ()
+    windows: tuple[MovingWindow, ...] = ()
     last: int | None = None
 
     @property
@@ -185,7 +185,9 @@ class _Details:
     window_counters: list[WindowCounter]
 
     @classmethod
-    def of_each_environment(cls, run_set: RunSet, windows: tuple[Window, ...]) -> list["_Details"]:
+    def of_each_environment(
+        cls, run_set: RunSet, windows: tuple[MovingWindow, ...]
+    ) -> list["_Details"]:
         return [
             cls(
                 Crossings(run_set.policy, environment, run_set.runs),
@@ -227,7 +229,11 @@ class _EngineDetails:
     """Plays a batch engine, and collects each environment's `_Details` on the way."""
 
     def __init__(
-        self, run_set: RunSet, windows: tuple[Window, ...], engine: BatchEngine, rows: list[slice]
+        self,
+        run_set: RunSet,
+        windows: tuple[MovingWindow, ...],
+        engine: BatchEngine,
+        rows: list[slice],
     ) -> None:
         horizon = run_set.environments[0].horizon
         self.each_environment = _Details.of_each_environment(run_set, windows)

@@ -10,7 +10,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.crossings import high_probability_bounds
 from bandit_explorer.experiments.each_round import RoundCounter
 from bandit_explorer.experiments.measure import Total
-from bandit_explorer.experiments.moving_means import Window
+from bandit_explorer.experiments.moving_means import MovingWindow
 from bandit_explorer.experiments.summary import (
     SAMPLED_RUNS,
     USUAL_DELTA,
@@ -65,7 +65,7 @@ class RegretTotal(Total):
         environment: Environment,
         checkpoints: Ints,
         detailed: bool,
-        windows: tuple[Window, ...],
+        windows: tuple[MovingWindow, ...],
     ) -> None:
         self._policy = policy
         self._environment = environment

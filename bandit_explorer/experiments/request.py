@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.experiments.moving_means import Window
+from bandit_explorer.experiments.moving_means import MovingWindow
 from bandit_explorer.experiments.spec import ExperimentSpec, Found
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -36,7 +36,7 @@ class ChartRequest(NamedTuple):
     runs: int = 1
     arm: int = 0
     epsilon: float = 0.0
-    windows: tuple[Window, ...] = ()
+    windows: tuple[MovingWindow, ...] = ()
 
 
 @dataclass(frozen=True)

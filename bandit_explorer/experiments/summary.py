@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.each_round import EachRound
-from bandit_explorer.experiments.moving_means import MovingMeans, Window
+from bandit_explorer.experiments.moving_means import MovingMeans, MovingWindow
 
 SAMPLED_RUNS = 2000  # So many runs keep their regret at every checkpoint, for the quantiles.
 USUAL_DELTA = 0.05  # This stands in for a policy that has no δ of its own.
@@ -60,7 +60,9 @@ class Summary(Standing):
     total_reward_se_curve: Floats = field(default_factory=lambda: np.empty(0))
     best_arm_se_curve: Floats = field(default_factory=lambda: np.empty(0))
     each_round: EachRound | None = None
-    moving_means: Mapping[Window, MovingMeans] = field(default_factory=dict)  # those asked for
+    moving_means: Mapping[MovingWindow, MovingMeans] = field(
+        default_factory=dict
+    )  # those asked for
 
 
 def quantile_run(values: Floats, level: float) -> int:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from bandit_explorer.lessons.markup import Line
+from bandit_explorer.lessons.markup import MarkupLine
 
 
-def column_starts(lines: Sequence[Line], heights: Sequence[float], count: int) -> list[int]:
+def column_starts(lines: Sequence[MarkupLine], heights: Sequence[float], count: int) -> list[int]:
     """The positions of the lines that start at most `count` columns, of which the tallest is least.
 
     `heights` are those of the lines. A table stays whole, an item keeps what is nested in it, and
@@ -34,7 +34,7 @@ def column_starts(lines: Sequence[Line], heights: Sequence[float], count: int) -
     return filled(enough)
 
 
-def _may_start_column(lines: Sequence[Line], place: int) -> bool:
+def _may_start_column(lines: Sequence[MarkupLine], place: int) -> bool:
     line = lines[place]
     if line.kind == "table row" or lines[place - 1].kind == "heading":
         return False

@@ -38,7 +38,7 @@ _TAB_FOR_COMMAND = re.compile(
 )
 
 
-class Formula(NamedTuple):
+class FoundFormula(NamedTuple):
     """A formula, and the part of the text that it takes with its delimiters."""
 
     start: int
@@ -47,7 +47,7 @@ class Formula(NamedTuple):
     displayed: bool  # It has a line to itself.
 
 
-def formulas_in(text: str, *, has_code: bool = True) -> Iterator[Formula]:
+def formulas_in(text: str, *, has_code: bool = True) -> Iterator[FoundFormula]:
     """A text's formulas, in order. If it `has_code`, nothing between backticks is a formula."""
     pattern = _MATHS_OR_CODE if has_code else _MATHS_ALONE
     position = 0
@@ -58,16 +58,16 @@ def formulas_in(text: str, *, has_code: bool = True) -> Iterator[Formula]:
         position = formula.end if formula else match.end()
 
 
-def _formula_of(match: re.Match[str]) -> Formula | None:
+def _formula_of(match: re.Match[str]) -> FoundFormula | None:
     for group in ("dollars", "brackets", "environment"):
         if match[group]:
-            return Formula(*match.span(), match[group], displayed=match["name"] != "math")
+            return FoundFormula(*match.span(), match[group], displayed=match["name"] != "math")
     if match["parentheses"]:
-        return Formula(*match.span(), match["parentheses"], displayed=False)
+        return FoundFormula(*match.span(), match["parentheses"], displayed=False)
     if match["dollar"]:
         pair = _SINGLE_DOLLARS.match(match.string, match.start())
         if pair and _holds_maths(pair):
-            return Formula(*pair.span(), pair[1], displayed=False)
+            return FoundFormula(*pair.span(), pair[1], displayed=False)
     return None
 
 

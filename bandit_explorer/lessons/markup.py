@@ -36,7 +36,7 @@ class Maths(NamedTuple):
     problem: str = ""
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     """A stretch of text in one style. For a formula, the text is as typed, with its delimiters."""
 
     text: str
@@ -46,7 +46,7 @@ class Span(NamedTuple):
     maths: Maths | None = None
 
 
-Spans = tuple[Span, ...]
+Spans = tuple[TextSpan, ...]
 LineKind = Literal["paragraph", "heading", "code", "table head", "table row"]
 
 
@@ -61,7 +61,7 @@ class Item(NamedTuple):
         return self.marker if self.marker[0].isdigit() else "•"
 
 
-class Line(NamedTuple):
+class MarkupLine(NamedTuple):
     """What one beat reveals: a paragraph, a heading, a row of a table, or a block of code."""
 
     kind: LineKind
@@ -82,7 +82,7 @@ class Line(NamedTuple):
     @property
     def spans_with_markers(self) -> Spans:
         """The spans after their list's markers as typed, for a title, which has no lists."""
-        markers = (Span(f"{item.marker} ") for item in self.items if item.starts_here)
+        markers = (TextSpan(f"{item.marker} ") for item in self.items if item.starts_here)
         return (*markers, *self.spans)
 
 
@@ -97,7 +97,7 @@ def without_escapes(text: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def parsed(text: str, macros: str = "") -> tuple[Line, ...]:
+def parsed(text: str, macros: str = "") -> tuple[MarkupLine, ...]:
     """A text's lines, less the blank ones. `macros` holds the lesson's LaTeX definitions."""
     if not text:
         return ()
@@ -110,7 +110,7 @@ class _Reading:
     def __init__(self, text: str, macros: str) -> None:
         self._macros = macros
         self._latex_left = _MOST_LATEX
-        self._formulas: list[Span] = []
+        self._formulas: list[TextSpan] = []
         self._markdown = self._with_placeholders(_RESERVED.sub(" ", text))
         self._source_lines = self._markdown.split("\n")
         self._items: list[Item] = []
@@ -121,7 +121,7 @@ class _Reading:
         for formula in formulas_in(text):
             pieces.append(f"{text[end : formula.start]}\ufdd0{len(self._formulas)}\ufdd1")
             maths = self._maths(formula.latex, formula.displayed)
-            self._formulas.append(Span(text[formula.start : formula.end], maths=maths))
+            self._formulas.append(TextSpan(text[formula.start : formula.end], maths=maths))
             end = formula.end
         return "".join(pieces) + text[end:]
 
@@ -138,7 +138,7 @@ class _Reading:
     def _as_typed(self, markdown: str) -> str:
         return _PLACEHOLDER.sub(lambda place: self._formulas[int(place[1])].text, markdown)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[MarkupLine]:
         # It is imported on first use, which keeps the launch short.
         from bandit_explorer.lessons.markdown_parser import PARSER
 
@@ -156,7 +156,7 @@ class _Reading:
             elif token.type == "heading_open":
                 yield self._line("heading", token, [self._spans(next(tokens))])
             elif token.type == "fence":
-                code = Span(self._as_typed(token.content).rstrip("\n"), code=True)
+                code = TextSpan(self._as_typed(token.content).rstrip("\n"), code=True)
                 yield self._line("code", token, [(code,)])
             elif token.type == "tr_open":
                 yield self._row(token, tokens)
@@ -166,12 +166,14 @@ class _Reading:
         first, end = token.map
         return "\n".join(self._source_lines[first:end]).strip()
 
-    def _line(self, kind: LineKind, token: "Token", cells: Sequence[Spans]) -> Line:
-        line = Line(kind, self._as_typed(self._source(token)), tuple(cells), tuple(self._items))
+    def _line(self, kind: LineKind, token: "Token", cells: Sequence[Spans]) -> MarkupLine:
+        line = MarkupLine(
+            kind, self._as_typed(self._source(token)), tuple(cells), tuple(self._items)
+        )
         self._items = [item._replace(starts_here=False) for item in self._items]
         return line
 
-    def _row(self, opening: "Token", tokens: Iterator["Token"]) -> Line:
+    def _row(self, opening: "Token", tokens: Iterator["Token"]) -> MarkupLine:
         """Read a table's row, up to the token that closes it."""
         kind: LineKind = "table row"
         cells: list[Spans] = []
@@ -202,12 +204,12 @@ class _Reading:
                 spans.append(span._replace(bold=depths["strong"] > 0, italic=depths["em"] > 0))
         return tuple(spans)
 
-    def _unstyled_spans(self, token: "Token") -> Iterator[Span]:
+    def _unstyled_spans(self, token: "Token") -> Iterator[TextSpan]:
         if token.type == "code_inline":
-            yield Span(self._as_typed(token.content), code=True)
+            yield TextSpan(self._as_typed(token.content), code=True)
             return
         for position, part in enumerate(_PLACEHOLDER.split(token.content)):
             if position % 2:
                 yield self._formulas[int(part)]
             elif part:
-                yield Span(part)
+                yield TextSpan(part)

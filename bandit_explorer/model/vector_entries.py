@@ -20,7 +20,7 @@ _OF_THE_DRAW = re.compile(rf"context\.draw\.{_POSITION}")
 _OF_THE_ROWS = re.compile(rf"context\.rows\.{_POSITION}\.{_POSITION}")
 
 
-class Entry(NamedTuple):
+class VectorEntry(NamedTuple):
     """One number of θ, of an arm's features, weights or means, or of the context."""
 
     title: str
@@ -48,7 +48,7 @@ def _numbers(entries: Sequence[object]) -> range:
     return range(1, len(entries) + 1)
 
 
-def entry_at(scenario: Scenario, path: str) -> Entry | None:
+def entry_at(scenario: Scenario, path: str) -> VectorEntry | None:
     """The entry that a path names; None if it names no number that can be varied."""
     context = scenario.context
     if match := _OF_THETA.fullmatch(path):
@@ -62,7 +62,7 @@ def entry_at(scenario: Scenario, path: str) -> Entry | None:
     return None
 
 
-def _of_theta(scenario: Scenario, position: int) -> Entry | None:
+def _of_theta(scenario: Scenario, position: int) -> VectorEntry | None:
     if position >= len(scenario.theta):
         return None
 
@@ -72,7 +72,9 @@ def _of_theta(scenario: Scenario, position: int) -> Entry | None:
     return _entry(f"coordinate {position + 1} of θ", scenario.theta[position], with_value)
 
 
-def _of_an_arm(scenario: Scenario, arm_position: int, key: str, position: int) -> Entry | None:
+def _of_an_arm(
+    scenario: Scenario, arm_position: int, key: str, position: int
+) -> VectorEntry | None:
     if arm_position >= len(scenario.arms):
         return None
     arm = scenario.arms[arm_position]
@@ -93,10 +95,12 @@ def _of_an_arm(scenario: Scenario, arm_position: int, key: str, position: int) -
         title = f"weight of {owner} on {context.name_of(position)}"
         return _entry(title, vector[position], with_value)
     title = f"mean of {owner} for {context.label_of(position)}"
-    return Entry(title, Number(title, "", *arm.mean_range, step=0.05), vector[position], with_value)
+    return VectorEntry(
+        title, Number(title, "", *arm.mean_range, step=0.05), vector[position], with_value
+    )
 
 
-def _of_the_draw(scenario: Scenario, context: Context, position: int) -> Entry | None:
+def _of_the_draw(scenario: Scenario, context: Context, position: int) -> VectorEntry | None:
     if position >= len(context.draw):
         return None
     present = context.draw[position]
@@ -109,7 +113,7 @@ def _of_the_draw(scenario: Scenario, context: Context, position: int) -> Entry |
     return _entry(f"{context.name_of(position)} of the context", present, with_value)
 
 
-def _of_the_rows(scenario: Scenario, context: Context, row: int, column: int) -> Entry | None:
+def _of_the_rows(scenario: Scenario, context: Context, row: int, column: int) -> VectorEntry | None:
     table = context.table
     if table is None or table.array.size > _LARGEST_TABLE:
         return None
@@ -123,8 +127,8 @@ def _of_the_rows(scenario: Scenario, context: Context, row: int, column: int) ->
     return _entry(title, table[row][column], with_value)
 
 
-def _entry(title: str, value: float, with_value: Callable[[float], Scenario]) -> Entry:
-    return Entry(title, Number(title, "", step=0.1), value, with_value)
+def _entry(title: str, value: float, with_value: Callable[[float], Scenario]) -> VectorEntry:
+    return VectorEntry(title, Number(title, "", step=0.1), value, with_value)
 
 
 def _with_entry(entries: Sequence[Any], position: int, value: float) -> list[Any]:

@@ -115,7 +115,7 @@ def _caption_share(page: Page) -> float:
     return min(max(share, 0.3), 0.75)
 
 
-class Card:
+class PageCard:
     """A page's words, laid out in type of the size of `metrics`, or smaller if they do not fit.
 
     The card takes the part of `area` that its placement, `where`, allows. The room of what is

@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.lessons.latex_tokens import Reader, joined, tokens_of
-from bandit_explorer.lessons.markup import LIVE, Maths, Span, Spans, parsed
+from bandit_explorer.lessons.markup import LIVE, Maths, Spans, TextSpan, parsed
 from bandit_explorer.presentation.live_numbers import UNKNOWN
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
@@ -40,7 +40,7 @@ _BREAKING_SPACE = re.compile(r"([^\S\xa0]+)")  # A no-break space does not count
 class _Piece(NamedTuple):
     """A span with no space in it, and its formula if it has one that can be typeset."""
 
-    span: Span
+    span: TextSpan
     formula: typeset.TypesetFormula | None = None
     is_tag: bool = False  # It is an equation's number, which stands at the right margin.
 
@@ -68,7 +68,7 @@ def _words_of(spans: Spans, symbols: str, numbers: LiveNumbers) -> list[_Word]:
 
     A word is a list of pieces that stay together. An empty word forces a line break.
     """
-    blank = _Piece(Span(""))
+    blank = _Piece(TextSpan(""))
     # The last word is the one being built. It starts with a blank piece, so that it is no break.
     words: list[_Word] = [[blank]]
     for span in with_punctuation_displayed(spans):
@@ -89,9 +89,9 @@ def _words_of(spans: Spans, symbols: str, numbers: LiveNumbers) -> list[_Word]:
     return [word for word in words if not word or any(piece.span.text for piece in word)]
 
 
-def with_punctuation_displayed(spans: Spans) -> list[Span]:
+def with_punctuation_displayed(spans: Spans) -> list[TextSpan]:
     """The spans, with any punctuation that follows a displayed formula moved into it."""
-    moved: list[Span] = []
+    moved: list[TextSpan] = []
     for span in spans:
         maths = moved[-1].maths if moved else None
         if maths and maths.displayed and not span.code and span.text.startswith(PUNCTUATION):
@@ -167,7 +167,7 @@ def as_plain(text: str, symbols: str, macros: str = "") -> str:
     return " ".join(plain.split())
 
 
-def _plain(span: Span, symbols: str) -> str:
+def _plain(span: TextSpan, symbols: str) -> str:
     """A span in ordinary characters, without the live numbers under a formula's underbraces."""
     if span.maths is None or span.maths.problem:
         return span.text
@@ -189,7 +189,7 @@ def _font(pixels: int, bold: bool, italic: bool, code: bool) -> tuple[QFont, QFo
     return font, QFontMetricsF(font)
 
 
-def span_width(span: Span, metrics: TextMetrics, size: float) -> float:
+def span_width(span: TextSpan, metrics: TextMetrics, size: float) -> float:
     """The width in pixels of a span's text, at a size in ems."""
     if not span.italic and not span.code:
         return metrics.width(span.text, size, span.bold)
@@ -197,7 +197,9 @@ def span_width(span: Span, metrics: TextMetrics, size: float) -> float:
     return font_metrics.horizontalAdvance(span.text)
 
 
-def draw_span(painter: Painter, span: Span, x: float, y: float, colour: str, size: float) -> None:
+def draw_span(
+    painter: Painter, span: TextSpan, x: float, y: float, colour: str, size: float
+) -> None:
     """Draw a span's text from its left end, with its middle at `y`."""
     pixels = painter.pixels(size)
     font, _ = _font(pixels, span.bold, span.italic, span.code)
@@ -220,7 +222,7 @@ class TextStyle(NamedTuple):
         return self.size * self.metrics.em
 
 
-class Paragraph:
+class WrappedParagraph:
     """Spans, wrapped to a `width` in pixels. A word or a formula that is wider is shrunk to fit.
 
     Attributes:

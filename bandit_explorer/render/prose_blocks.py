@@ -4,9 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Protocol
 
-from bandit_explorer.lessons.markup import Item, Line, Span
+from bandit_explorer.lessons.markup import Item, MarkupLine, TextSpan
 from bandit_explorer.render.painter import Painter
-from bandit_explorer.render.prose import LINE_HEIGHT, Paragraph, TextStyle, draw_span, span_width
+from bandit_explorer.render.prose import (
+    LINE_HEIGHT,
+    TextStyle,
+    WrappedParagraph,
+    draw_span,
+    span_width,
+)
 
 # These are multiples of the text's size.
 _LEAST_LIST_INDENT = 0.9
@@ -24,7 +30,7 @@ _INNER_BULLET = "–"
 
 
 class Content(Protocol):
-    """What a line shows. The attributes are those of `Paragraph`."""
+    """What a line shows. The attributes are those of `WrappedParagraph`."""
 
     height: float
     first_middle: float
@@ -40,7 +46,7 @@ class LaidLine:
         gap_share: How much of the usual gap between paragraphs goes before it.
     """
 
-    def __init__(self, line: Line, content: Content, style: TextStyle, width: float) -> None:
+    def __init__(self, line: MarkupLine, content: Content, style: TextStyle, width: float) -> None:
         self._content = content
         self._style = style
         items = _items_shown(line, style)
@@ -65,7 +71,7 @@ class LaidLine:
         self._content.draw(painter, left + self._indent, top, colour)
 
 
-def laid_out(lines: Sequence[Line], style: TextStyle, width: float) -> Iterator[LaidLine]:
+def laid_out(lines: Sequence[MarkupLine], style: TextStyle, width: float) -> Iterator[LaidLine]:
     """Lay out each of a text's lines in a `width` of pixels."""
     for group in _grouped(lines):
         first = group[0]
@@ -81,9 +87,9 @@ def laid_out(lines: Sequence[Line], style: TextStyle, width: float) -> Iterator[
             yield LaidLine(line, contents[position], style, width)
 
 
-def _grouped(lines: Sequence[Line]) -> list[list[Line]]:
+def _grouped(lines: Sequence[MarkupLine]) -> list[list[MarkupLine]]:
     """The lines in groups: the rows of a table together, and every other line alone."""
-    groups: list[list[Line]] = []
+    groups: list[list[MarkupLine]] = []
     for line in lines:
         if line.kind == "table row":
             groups[-1].append(line)
@@ -97,7 +103,7 @@ def _has_lists(style: TextStyle) -> bool:
     return not style.bold and style.alignment == "left"
 
 
-def _items_shown(line: Line, style: TextStyle) -> tuple[Item, ...]:
+def _items_shown(line: MarkupLine, style: TextStyle) -> tuple[Item, ...]:
     return line.items if _has_lists(style) else ()
 
 
@@ -117,22 +123,22 @@ def _indents(items: Sequence[Item], style: TextStyle, width: float) -> list[floa
     return [min(x, _LARGEST_INDENT_SHARE * width) for x in accumulate(steps, initial=0.0)]
 
 
-def _paragraph(line: Line, style: TextStyle, width: float) -> Paragraph:
+def _paragraph(line: MarkupLine, style: TextStyle, width: float) -> WrappedParagraph:
     spans = line.spans if _has_lists(style) else line.spans_with_markers
     if line.kind == "heading":
         style = style._replace(bold=True)
-    return Paragraph(spans, style, width)
+    return WrappedParagraph(spans, style, width)
 
 
-def _cells(line: Line, style: TextStyle, widths: Sequence[float]) -> list[Paragraph]:
+def _cells(line: MarkupLine, style: TextStyle, widths: Sequence[float]) -> list[WrappedParagraph]:
     bold = style.bold or line.kind == "table head"
     return [
-        Paragraph(spans, style._replace(bold=bold, alignment=alignment), width)
+        WrappedParagraph(spans, style._replace(bold=bold, alignment=alignment), width)
         for spans, alignment, width in zip(line.cells, line.alignments, widths, strict=True)
     ]
 
 
-def _table_rows(lines: Sequence[Line], style: TextStyle, width: float) -> list["_TableRow"]:
+def _table_rows(lines: Sequence[MarkupLine], style: TextStyle, width: float) -> list["_TableRow"]:
     column_count = len(lines[0].cells)
     margin = min(_CELL_MARGIN * style.em, width / (8 * column_count))
     room = width - 2 * margin * column_count
@@ -154,7 +160,7 @@ def _table_rows(lines: Sequence[Line], style: TextStyle, width: float) -> list["
     ]
 
 
-def _column_widths(columns: Sequence[Sequence[Paragraph]], room: float) -> list[float]:
+def _column_widths(columns: Sequence[Sequence[WrappedParagraph]], room: float) -> list[float]:
     """Each column has room for its widest word first. What is left goes to those that wrap."""
     # The extra pixel keeps a rounding error from breaking a line.
     least = [max(cell.widest_word for cell in column) + 1 for column in columns]
@@ -172,7 +178,7 @@ class _TableRow:
 
     def __init__(
         self,
-        cells: Sequence[Paragraph],
+        cells: Sequence[WrappedParagraph],
         borders: Sequence[float],
         margin: float,
         em: float,
@@ -208,7 +214,7 @@ class _Code:
     """A block of code on a tint. It keeps its spaces and lines, and shrinks if it is too wide."""
 
     def __init__(self, code: str, style: TextStyle, width: float) -> None:
-        self._rows = [Span(row, code=True) for row in code.expandtabs(_TAB_WIDTH).split("\n")]
+        self._rows = [TextSpan(row, code=True) for row in code.expandtabs(_TAB_WIDTH).split("\n")]
         self._width = width
         self._margin = _CODE_MARGIN * style.em
         metrics = style.metrics

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, QSizeF
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.card import LECTURE_EMS, WIDE_ASPECT, Card, placement
+from bandit_explorer.render.card import LECTURE_EMS, WIDE_ASPECT, PageCard, placement
 from bandit_explorer.render.text_metrics import TextMetrics
 
 SEAM = 3  # Two plots stand this many pixels apart.
@@ -53,7 +53,7 @@ def panes_on(page: Page, plots: Sequence[str]) -> list[str]:
     return panes
 
 
-def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -> Card | None:
+def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -> PageCard | None:
     """A page's words, laid out in the part of `area` that suits the plots of `view`.
 
     A slide or a picture that has its page to itself has no card.
@@ -61,10 +61,10 @@ def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -
     page = words.page
     if page.file and not page.has_words and not page.has_plot:
         return None
-    return Card(words, QSizeF(area), metrics, placement(page, view))
+    return PageCard(words, QSizeF(area), metrics, placement(page, view))
 
 
-def places(panes: Sequence[str], area: QSize, card: Card | None) -> dict[str, QRect]:
+def places(panes: Sequence[str], area: QSize, card: PageCard | None) -> dict[str, QRect]:
     """The rectangle of each of the `panes`, in the part of `area` that any `card` leaves.
 
     A card that fills the area leaves no rectangles.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bandit_explorer.lessons.latex_tokens import tokens_of
 from bandit_explorer.lessons.lesson import WORDS, Lesson
 from bandit_explorer.lessons.macros import macros_in
-from bandit_explorer.lessons.markup import LIVE, MOST_COLUMNS, Maths, Span, parsed
+from bandit_explorer.lessons.markup import LIVE, MOST_COLUMNS, Maths, TextSpan, parsed
 from bandit_explorer.presentation.live_numbers import NAMES
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
@@ -52,7 +52,7 @@ def problems(text: str, symbols: str, macros: str = "") -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _formula_problems(span: Span, maths: Maths, symbols: str) -> Iterator[str]:
+def _formula_problems(span: TextSpan, maths: Maths, symbols: str) -> Iterator[str]:
     typed = _quoted(span.text)
     unescaped = re.sub(r"\\.", "", maths.latex)
     with_zeros = notation.written(LIVE.sub("0", maths.latex), symbols)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from bandit_explorer.cli.signals import Stopped, unwinding
+from bandit_explorer.cli.signals import EndedBySignal, unwinding
 
 
 def swallowed():
@@ -43,7 +43,7 @@ def test_the_work_stops_and_its_tidying_is_left_to_finish(work):
             done.append("tidied")
 
     done, before = [], signal.getsignal(signal.SIGTERM)
-    with pytest.raises(Stopped) as stop, unwinding():
+    with pytest.raises(EndedBySignal) as stop, unwinding():
         command()
     assert (stop.value.status, done) == (143, ["tidied"])
     assert signal.getsignal(signal.SIGTERM) == before

@@ -21,7 +21,7 @@ import scipy
 
 import bandit_explorer as be
 from bandit_explorer.experiments.measure import Measure
-from bandit_explorer.experiments.moving_means import Quantity, Window
+from bandit_explorer.experiments.moving_means import MovingWindow, Quantity
 from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.counts import CountsMeasure
 from bandit_explorer.experiments.proofs.coverage import BiasMeasure, CoverageMeasure
@@ -41,7 +41,7 @@ from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, sui
 
 PATIENCE_S = 60
 SCENARIO = alone(be.UcbAnytime(), gaussians(0.5, 0, 0.2), horizon=40)
-WINDOWS = tuple(Window(quantity, 5) for quantity in Quantity)
+WINDOWS = tuple(MovingWindow(quantity, 5) for quantity in Quantity)
 MEASURES = [
     RegretMeasure(detailed=False),
     RegretMeasure(detailed=True),

@@ -13,7 +13,7 @@ from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.each_round import counted_rounds
 from bandit_explorer.experiments.execution import run_experiment
-from bandit_explorer.experiments.moving_means import Quantity, Window
+from bandit_explorer.experiments.moving_means import MovingWindow, Quantity
 from tests.oracles import plain
 from tests.support.samples import alone, coins, gaussians
 
@@ -69,7 +69,9 @@ def assert_as_by_hand(scenario, windows, runs=RUNS):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_moving_mean_and_its_error_are_those_of_each_runs_own(name, together, monkeypatch):
     monkeypatch.setattr(Batch, "uses_batch_engine", together)
-    windows = tuple(Window(quantity, length) for quantity in Quantity for length in (1, 7, 40))
+    windows = tuple(
+        MovingWindow(quantity, length) for quantity in Quantity for length in (1, 7, 40)
+    )
     assert_as_by_hand(SCENARIOS[name], windows)
 
 
@@ -78,12 +80,16 @@ def test_a_moving_mean_and_its_error_are_those_of_each_runs_own(name, together, 
 def test_a_window_takes_in_the_rounds_that_a_long_run_does_not_report(together, monkeypatch):
     monkeypatch.setattr(Batch, "uses_batch_engine", together)
     scenario = alone(be.Ucb1(), gaussians(0, 0.1), 5003)
-    windows = (Window(Quantity.REGRET, 1), Window(Quantity.REWARD, 2), Window(Quantity.PULLS, 333))
+    windows = (
+        MovingWindow(Quantity.REGRET, 1),
+        MovingWindow(Quantity.REWARD, 2),
+        MovingWindow(Quantity.PULLS, 333),
+    )
     assert_as_by_hand(scenario, windows, runs=3)
 
 
 def test_how_the_runs_are_cut_changes_no_digit(monkeypatch):
-    windows = tuple(Window(quantity, 7) for quantity in Quantity)
+    windows = tuple(MovingWindow(quantity, 7) for quantity in Quantity)
     whole = measured(SCENARIOS["drawn"], windows)
     monkeypatch.setattr(schedule, "_MOST_ROWS", 3)
     np.testing.assert_equal(measured(SCENARIOS["drawn"], windows), whole)
@@ -91,6 +97,6 @@ def test_how_the_runs_are_cut_changes_no_digit(monkeypatch):
 
 def test_a_batch_is_small_enough_for_the_windows_that_it_keeps_open():
     scenario = replace(alone(POLICY, coins(*[0.5] * 100), 2000), runs=1000)
-    (job,) = schedule._jobs(Comparison.specs(scenario, (Window(Quantity.PULLS, 1000),)))
+    (job,) = schedule._jobs(Comparison.specs(scenario, (MovingWindow(Quantity.PULLS, 1000),)))
     # In round 1,000 a thousand windows are open, and each holds a float for each arm of each run.
     assert 0 < schedule._most_rows(job) * 1000 * 100 * 8 <= 2**26

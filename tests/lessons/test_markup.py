@@ -10,7 +10,7 @@ from bandit_explorer.lessons.formulas import formulas_in
 from bandit_explorer.lessons.latex_tokens import LatexError
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.macros import expanded, macros_in
-from bandit_explorer.lessons.markup import Span, lines_of, parsed
+from bandit_explorer.lessons.markup import TextSpan, lines_of, parsed
 
 ALIGN = "\\begin{align*}\nx &= 1 \\\\[2pt]\n- y &= 2\n\\end{align*}"
 
@@ -39,10 +39,10 @@ def test_formulas_are_found_between_any_delimiters_and_prices_are_not(text, expe
 def test_styles_nest_and_mean_nothing_in_maths_or_code():
     (line,) = parsed("*a **b*** `*c*` $x_1 * y_1 * z$")
     assert line.spans[:4] == (
-        Span("a ", italic=True),
-        Span("b", bold=True, italic=True),
-        Span(" "),
-        Span("*c*", code=True),
+        TextSpan("a ", italic=True),
+        TextSpan("b", bold=True, italic=True),
+        TextSpan(" "),
+        TextSpan("*c*", code=True),
     )
     assert line.spans[-1].maths.latex == "x_1 * y_1 * z"
 
@@ -57,7 +57,7 @@ def test_styles_nest_and_mean_nothing_in_maths_or_code():
     ],
 )
 def test_html_links_and_products_stay_text(text):
-    assert [line.spans for line in parsed(text)] == [(Span(text),)]
+    assert [line.spans for line in parsed(text)] == [(TextSpan(text),)]
 
 
 def test_each_line_of_nested_lists_knows_its_items():
@@ -78,7 +78,7 @@ def test_a_table_is_revealed_by_rows_and_code_at_once():
     _, _, row, after, code = parsed(text)
     assert [cell[0].text for cell in row.cells] == ["$|x|$", "2"]
     assert (row.alignments, after.kind) == (("center", "right"), "paragraph")
-    assert code.spans == (Span("if x:\n\n  y", code=True),)
+    assert code.spans == (TextSpan("if x:\n\n  y", code=True),)
 
 
 def test_a_caption_that_is_indented_as_a_whole_nests_nothing():

@@ -12,9 +12,9 @@ from bandit_explorer.io.pictures.lesson_pictures import earlier_overlays
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.markup import parsed
 from bandit_explorer.lessons.words import Words
-from bandit_explorer.render.card import Card
+from bandit_explorer.render.card import PageCard
 from bandit_explorer.render.export.web.pictures import without_formulas
-from bandit_explorer.render.prose import Paragraph, TextStyle
+from bandit_explorer.render.prose import TextStyle, WrappedParagraph
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.support.slides import write_slides
@@ -60,7 +60,7 @@ def test_a_slides_text_points_to_its_formula_and_keeps_short_words():
 
 def above_plots(caption):
     words = Words(Page(title="Regret", caption=caption, layout="text"), "short", beats=0)
-    card = Card(words, QSizeF(1366, 740), TextMetrics(LIGHT, 23), "above")
+    card = PageCard(words, QSizeF(1366, 740), TextMetrics(LIGHT, 23), "above")
     return card, [block.x for block in card.blocks if block.key == "caption"]
 
 
@@ -80,7 +80,7 @@ def test_a_caption_takes_columns_only_if_it_would_shrink_and_its_parts_stay_whol
 @pytest.mark.parametrize("width", [600, 60])
 def test_a_tag_ends_at_the_margin_and_moves_its_equation_only_if_it_must(latex, width):
     (line,) = parsed(latex, "")
-    paragraph = Paragraph(line.spans, TextStyle(TextMetrics(LIGHT, 20), 1, "short"), width)
+    paragraph = WrappedParagraph(line.spans, TextStyle(TextMetrics(LIGHT, 20), 1, "short"), width)
     ((equation, tag),) = paragraph._lines
     equation_end, tag_end = (
         placed.x + placed.scale * paragraph._width_of(placed.piece) for placed in (equation, tag)

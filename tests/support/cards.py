@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.words import Words
-from bandit_explorer.render.card import Card
+from bandit_explorer.render.card import PageCard
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
@@ -15,7 +15,7 @@ from tests.support.lecturer import painted_texts
 def card_of(caption, *, reveals=0, beats=0, width=800, **fields):
     page = Page(caption=caption, layout="text", beats=["next line"] * reveals)
     words = Words(page, "short", beats, **fields)
-    return Card(words, QSizeF(width, 450), TextMetrics(LIGHT, 14), "text")
+    return PageCard(words, QSizeF(width, 450), TextMetrics(LIGHT, 14), "text")
 
 
 def picture_of(card):

@@ -23,7 +23,7 @@ from bandit_explorer.presentation.figure_spec import (
 from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.controls import CAUTION, MUTED, Fold, Note, link_button
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _MAIN_FIELDS = ("view", "ghost", "format", "preset", "width", "height")
 _ROUND_FIELDS = (
@@ -107,12 +107,12 @@ class Choices(QWidget):
         self._align_labels()
         self._refresh()
 
-    def _make_form(self, keys: Iterable[str]) -> Form:
+    def _make_form(self, keys: Iterable[str]) -> ParameterForm:
         declared = dict(ExportSettings.parameters())
         declared["view"] = _narrowed(declared["view"], views_of(self._snapshot))
         declared["format"] = _narrowed(declared["format"], self.formats)
         declared["scale"] = _narrowed(declared["scale"], ("auto", *self._scales_on_screen))
-        return Form({key: declared[key] for key in keys}, self.choose)
+        return ParameterForm({key: declared[key] for key in keys}, self.choose)
 
     def _align_labels(self) -> None:
         """Give every label one width, so that no editor moves when another comes or goes."""
@@ -131,7 +131,7 @@ class Choices(QWidget):
         drawn = drawn_bounds(self._snapshot.scenario, view, in_any_round=in_any_round)
         return {evaluation.bound.id for evaluation in drawn}
 
-    def _make_bound_ticks(self) -> Form:
+    def _make_bound_ticks(self) -> ParameterForm:
         """A tick for each bound that applies or is drawn."""
         ticks = {}
         drawn = self._usual_bounds()
@@ -139,7 +139,7 @@ class Choices(QWidget):
             bound = evaluation.bound
             if evaluation.applies or bound.id in drawn:
                 ticks[bound.id] = Flag(bound.title, bound.kind.meaning)
-        return Form(ticks, self._on_bound_ticked)
+        return ParameterForm(ticks, self._on_bound_ticked)
 
     def choose(self, key: str, value: Any) -> None:
         """Change one of the settings. A bad value raises `BanditError`."""

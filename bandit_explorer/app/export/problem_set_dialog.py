@@ -21,7 +21,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export import printed_sheets
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.progress import run_with_progress
 
 _FORMATS = {"pdf": "PDF", "tex": "LaTeX"}
@@ -56,7 +56,7 @@ class ProblemSetDialog(QDialog):
         self._folder = folder
         self._settings = _Settings()
         self._exercises: list[Exercise] = []
-        self.form = Form(_Settings.parameters(), self._choose)
+        self.form = ParameterForm(_Settings.parameters(), self._choose)
         self.form.display(self._settings)
         self.summary = Note(MUTED)
         self.refusal = Note(ERROR)

@@ -35,7 +35,7 @@ _LEAST_COLUMN_LINES = 7
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     """A command as the search shows it. `place` is the path of its menu."""
 
     name: str
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
     action: QAction
 
 
-def entries(actions: Mapping[str, QAction], filled_menus: Mapping[str, QMenu]) -> list[Entry]:
+def entries(actions: Mapping[str, QAction], filled_menus: Mapping[str, QMenu]) -> list[SearchEntry]:
     """Every item of the menus, in their order.
 
     Args:
@@ -62,18 +62,20 @@ def entries(actions: Mapping[str, QAction], filled_menus: Mapping[str, QMenu]) -
                 menu.aboutToShow.emit()
                 place = f"{place} ▸ {unmarked(command.text)}"
                 for action in filter(QAction.isEnabled, menu.actions()):
-                    found.append(Entry(unmarked(action.text()), place, "", help, action))
+                    found.append(SearchEntry(unmarked(action.text()), place, "", help, action))
             elif command.id and command.id != "search":
                 action = actions[command.id]
                 key = next(iter(keys_text(command)), "")
-                found.append(Entry(unmarked(action.text()), place, key, help, action))
+                found.append(SearchEntry(unmarked(action.text()), place, key, help, action))
     return found
 
 
-def policy_entries(add_menu: QMenu) -> list[Entry]:
+def policy_entries(add_menu: QMenu) -> list[SearchEntry]:
     """An entry for each policy in the submenus of the setup panel's Add menu."""
     return [
-        Entry(f"Add {unmarked(action.text())}", "Policies ▸ Add", "", action.toolTip(), action)
+        SearchEntry(
+            f"Add {unmarked(action.text())}", "Policies ▸ Add", "", action.toolTip(), action
+        )
         for family in add_menu.findChildren(QMenu)
         for action in family.actions()
     ]
@@ -86,7 +88,7 @@ def _folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def matches(query: str, among: Sequence[Entry]) -> list[Entry]:
+def matches(query: str, among: Sequence[SearchEntry]) -> list[SearchEntry]:
     """The entries that have every word of a query, the best first.
 
     Those that can be run now come first. Then a match at the start of a word beats one inside a
@@ -95,11 +97,11 @@ def matches(query: str, among: Sequence[Entry]) -> list[Entry]:
     """
     words = _folded(query).split()
 
-    def has_every_word(entry: Entry) -> bool:
+    def has_every_word(entry: SearchEntry) -> bool:
         text = _folded(f"{entry.name} {entry.place} {entry.key} {entry.help}")
         return all(word in text for word in words)
 
-    def rank(entry: Entry) -> tuple[bool, int, int, bool]:
+    def rank(entry: SearchEntry) -> tuple[bool, int, int, bool]:
         name = _folded(entry.name)
         not_in_name = sum(word not in name for word in words)
         text = f" {name} {_folded(entry.help)}"
@@ -119,12 +121,12 @@ class CommandSearch(QDialog):
         chosen: The action to run, once the dialog has been accepted.
     """
 
-    def __init__(self, window: QMainWindow, every_entry: Sequence[Entry]) -> None:
+    def __init__(self, window: QMainWindow, every_entry: Sequence[SearchEntry]) -> None:
         super().__init__(window)
         self.setWindowTitle("Search the commands")
         self.setFont(window.menuBar().font())
         self._every_entry = every_entry
-        self.found: list[Entry] = []
+        self.found: list[SearchEntry] = []
         self.chosen: QAction | None = None
         self.query = QLineEdit(
             placeholderText="Type a command, a chart, a policy, a scenario or a lesson"
@@ -169,7 +171,7 @@ class CommandSearch(QDialog):
             self.results.setCurrentIndex(self.results.model().index(0, 0))
         self._show_help()
 
-    def _row_for(self, entry: Entry) -> QTreeWidgetItem:
+    def _row_for(self, entry: SearchEntry) -> QTreeWidgetItem:
         row = QTreeWidgetItem([entry.name, entry.place, entry.key])
         row.setSizeHint(0, QSize(0, round(_ROW_LINES * self.fontMetrics().height())))
         row.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -180,7 +182,7 @@ class CommandSearch(QDialog):
             row.setForeground(2, muted)
         return row
 
-    def _current(self) -> Entry | None:
+    def _current(self) -> SearchEntry | None:
         row = self.results.currentIndex().row()
         return self.found[row] if 0 <= row < len(self.found) else None
 

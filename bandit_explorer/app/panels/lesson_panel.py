@@ -14,7 +14,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import FlatButton, button_for, tool_button
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.keyboard import leave_field
 
 # These are the commands whose buttons show only while the lesson is being edited.
@@ -48,7 +48,9 @@ class LessonPanel(QWidget):
         self._commands = commands
         self._listed: Lesson | None = None
         declared = Lesson.parameters()
-        self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply, session)
+        self.form = ParameterForm(
+            {key: declared[key] for key in ("title", "credit")}, self._apply, session
+        )
         self.macros = tool_button("function-variant", declared["macros"].help, text="LaTeX macros…")
         self.macros.clicked.connect(self._edit_macros)
         self.pages = self._make_page_list()

@@ -12,7 +12,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.card import Card, placement
+from bandit_explorer.render.card import PageCard, placement
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, panes_on, places
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -210,7 +210,7 @@ class PlotArea(QWidget):
             self.slide_holder.size(),
         )
 
-    def _place_card(self, area: QSize, em: float) -> Card | None:
+    def _place_card(self, area: QSize, em: float) -> PageCard | None:
         """Show the card of the page's words, and return it. Hide it if there are no words."""
         card = None
         if self.words:

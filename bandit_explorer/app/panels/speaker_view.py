@@ -34,7 +34,7 @@ from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.setup.setup_panel import SetupPanel
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
-from bandit_explorer.render.card import Card
+from bandit_explorer.render.card import PageCard
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import system
@@ -233,4 +233,4 @@ class SpeakerView(QMainWindow):
         self.notes.setVisible(bool(words))
         if words:
             metrics = TextMetrics(self._theme, self.fontMetrics().height())
-            self.notes.display(Card(words.notes, QSizeF(self.notes.size()), metrics, "notes"))
+            self.notes.display(PageCard(words.notes, QSizeF(self.notes.size()), metrics, "notes"))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.run_coordinator import RunCoordinator
-from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
+from bandit_explorer.app.state.undo import Bookmark, Checkpoint, UndoStack, UndoStep
 from bandit_explorer.base.cursor import START, Cursor, end
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
@@ -113,7 +113,7 @@ class Session(QObject):
         self.end_gesture()
         if text:
             # Taking the step calls `_restore`, which comes back here without a text.
-            self.history.take(Step(text, self.checkpoint, goal, turns=True))
+            self.history.take(UndoStep(text, self.checkpoint, goal, turns=True))
             return
         self.bookmark = goal.bookmark
         self.scenario = self.code.given(goal.scene.scenario)
@@ -154,14 +154,14 @@ class Session(QObject):
         if shown_run and not keeps_ghost:
             view = view.with_ghost(shown_run.scenario, scenario)
         scene = Scene(scenario, self._cursor.within(scenario.horizon), view)
-        step = Step(text, self.checkpoint, Checkpoint(scene, self.bookmark), turns=False)
+        step = UndoStep(text, self.checkpoint, Checkpoint(scene, self.bookmark), turns=False)
         self.history.take(step, gesture=gesture)
 
     def edit_lesson(self, text: str, lesson: Lesson) -> None:
         """Change the lesson's own fields as part of a gesture, and leave the screen as it is."""
         if self.bookmark and lesson != self.bookmark.lesson:
             after = Checkpoint(self.scene, self.bookmark._replace(lesson=lesson))
-            self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=True)
+            self.history.take(UndoStep(text, self.checkpoint, after, turns=False), gesture=True)
 
     def end_gesture(self) -> None:
         self.history.end_gesture()

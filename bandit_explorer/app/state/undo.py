@@ -41,7 +41,7 @@ Restore = Callable[[Checkpoint, Checkpoint, bool], None]
 
 
 @guarded
-class Step(QUndoCommand):
+class UndoStep(QUndoCommand):
     """A step from one checkpoint to another.
 
     One that `turns` restores the whole scene. Any other restores only the scenario and the lesson.
@@ -61,7 +61,7 @@ class Step(QUndoCommand):
         return self.gesture_number
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, Step)
+        assert isinstance(other, UndoStep)
         self._after = other._after
         self.setObsolete(self._after.content == self._before.content)
         return True
@@ -93,7 +93,7 @@ class UndoStack(QUndoStack):
         """Whether a step with this text would join the gesture under way."""
         return self._gesture is not None and self._gesture.text == text
 
-    def take(self, step: Step, *, gesture: bool = False) -> None:
+    def take(self, step: UndoStep, *, gesture: bool = False) -> None:
         """Carry a step out and remember it. As part of a `gesture`, it merges with its like."""
         if gesture and self._gesture and self.continues(step.text()):
             current = self._gesture

@@ -9,7 +9,7 @@ from bandit_explorer.experiments.check import Departure, words_on_t
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.confined.host import Position
+from bandit_explorer.simulation.confined.host import ClassProgress
 from bandit_explorer.simulation.hosted.faults import where_and_when
 
 MEMORY = f"{MAX_SUBMISSION_BYTES / 2**30:g} GB of memory"
@@ -57,7 +57,7 @@ def of_replaced(defaults: Mapping[str, str], arguments: Mapping[str, object]) ->
     return one_line(_without_folders(" ".join(sentences)))
 
 
-def of_stop(policy: PythonPolicy, position: Position, problem: str) -> str:
+def of_stop(policy: PythonPolicy, position: ClassProgress, problem: str) -> str:
     """Words on where a class was when it was stopped. The `problem` is a phrase about it."""
     lead = where_and_when((policy.file, position.line), policy, position.run, position.round)
     return one_line(f"{lead}: {policy.own_title} {problem}")

@@ -18,7 +18,7 @@ import numpy as np
 
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.experiments.each_round import EachRound
-from bandit_explorer.experiments.moving_means import MovingMeans, Quantity, Window
+from bandit_explorer.experiments.moving_means import MovingMeans, MovingWindow, Quantity
 from bandit_explorer.experiments.proofs.lemma import Measured
 from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.stored import code_version
@@ -27,7 +27,16 @@ from bandit_explorer.model.policy_base.policy import Policy
 
 _RESULT_TYPES: dict[str, Any] = {
     f"{kind.__module__}.{kind.__qualname__}": kind
-    for kind in (Standing, Summary, EachRound, MovingMeans, Window, Quantity, RunSums, Measured)
+    for kind in (
+        Standing,
+        Summary,
+        EachRound,
+        MovingMeans,
+        MovingWindow,
+        Quantity,
+        RunSums,
+        Measured,
+    )
 }
 _NUMERIC_KINDS = "biuf"  # These are numpy's letters for booleans, integers and floats.
 _FLOAT = struct.Struct("<d")

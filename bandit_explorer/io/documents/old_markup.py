@@ -10,7 +10,7 @@ from typing import Any
 from bandit_explorer.base.limits import MAX_PROSE
 from bandit_explorer.lessons.formulas import formulas_in
 from bandit_explorer.lessons.lesson import WORDS
-from bandit_explorer.lessons.markup import Line, parsed
+from bandit_explorer.lessons.markup import MarkupLine, parsed
 
 FIRST_VERSION_WITH_MARKDOWN = 3
 
@@ -66,5 +66,5 @@ def _escaped_line(line: str, masked: str) -> str:
     return "".join(f"\\{sign}" if place in places else sign for place, sign in enumerate(line))
 
 
-def _look(text: str) -> list[Line]:
+def _look(text: str) -> list[MarkupLine]:
     return [line._replace(source="") for line in parsed(text)]

@@ -19,13 +19,13 @@ class Numeral(NamedTuple):
     text: str
 
 
-class Maths(NamedTuple):
+class MathsCell(NamedTuple):
     """A formula of the app's own. It never holds a user's words."""
 
     latex: str
 
 
-Cell = str | Numeral | Maths  # A plain string is text, and may be a user's.
+Cell = str | Numeral | MathsCell  # A plain string is text, and may be a user's.
 _MISSING = Numeral(fixed(np.nan, 0))
 
 
@@ -33,7 +33,7 @@ def in_latex(cell: Cell) -> str:
     """A cell as LaTeX, in which text stays text."""
     if isinstance(cell, str):
         return escaped(cell) if cell else ""
-    if isinstance(cell, Maths):
+    if isinstance(cell, MathsCell):
         return f"${cell.latex}$"
     if cell == _MISSING:
         return "--"
@@ -78,7 +78,7 @@ def worked_cell(moment: Snapshot, column: str, arm: int, decimals: int) -> Cell:
         with np.errstate(divide="ignore", invalid="ignore"):  # Another arm may have no pull.
             posterior = moment.trace.policy.posterior(moment.explainer.stats)
         assert posterior is not None
-        return Maths(posterior.latex(arm, decimals))
+        return MathsCell(posterior.latex(arm, decimals))
     if column == "bonus":
         return Numeral(fixed(state.optimism[arm], decimals))
     if column == "chance":

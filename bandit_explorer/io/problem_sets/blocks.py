@@ -27,7 +27,7 @@ class Working(NamedTuple):
     numbers: Mapping[str, str] = {}
 
 
-class Table(NamedTuple):
+class RuledTable(NamedTuple):
     """A ruled table, whose first row is its heading and whose first column holds names.
 
     Its last `worked_count` columns are wide enough to write in.
@@ -48,7 +48,7 @@ class Blank(NamedTuple):
     question: str
 
 
-Block = Heading | Paragraph | Working | Table | Blank
+Block = Heading | Paragraph | Working | RuledTable | Blank
 Section = Sequence[Block]  # No page ends inside one.
 
 

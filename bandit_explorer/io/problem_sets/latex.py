@@ -11,7 +11,7 @@ from bandit_explorer.io.problem_sets.blocks import (
     Document,
     Heading,
     Paragraph,
-    Table,
+    RuledTable,
     Working,
 )
 
@@ -50,7 +50,7 @@ def _lines_of(block: Block) -> Iterator[str]:
         case Working(label):
             start = escaped(label) if label else r"\qquad"
             yield rf"\quad{start}\quad$\displaystyle {_with_numbers(block)}$"
-        case Table():
+        case RuledTable():
             yield from _table_lines(block)
         case Blank(question):
             yield rf"\rule{{0pt}}{{18pt}}{escaped(question)}\quad\rule[-2pt]{{6cm}}{{0.4pt}}"
@@ -67,7 +67,7 @@ def _with_numbers(working: Working) -> str:
     return re.sub(r"<(\w+)>", number_for, working.latex)
 
 
-def _table_lines(table: Table) -> Iterator[str]:
+def _table_lines(table: RuledTable) -> Iterator[str]:
     headings, *rows = [list(map(in_latex, row)) for row in table.rows]
     for column in range(len(headings) - table.worked_count, len(headings)):
         headings[column] = f"{_WRITING_ROOM}[r]{headings[column]}"

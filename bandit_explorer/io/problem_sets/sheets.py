@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from bandit_explorer.io.exports import round_cells
 from bandit_explorer.io.exports.exercise import Exercise, index_in_latex, tuning
-from bandit_explorer.io.exports.round_cells import Cell, Maths, Numeral
+from bandit_explorer.io.exports.round_cells import Cell, MathsCell, Numeral
 from bandit_explorer.io.problem_sets.blocks import (
     Blank,
     Block,
     Document,
     Heading,
     Paragraph,
+    RuledTable,
     Section,
-    Table,
     Working,
 )
 from bandit_explorer.model.policy_base.explanation import IndexStyle
@@ -127,14 +127,14 @@ def _situation(
     return blocks
 
 
-def _table(exercise: Exercise, *, is_filled: bool) -> Table:
+def _table(exercise: Exercise, *, is_filled: bool) -> RuledTable:
     moment = exercise.moment
     decimals = exercise.decimals
     columns = round_cells.worked_columns(moment, exercise=True)
     if moment.trace.index_style is IndexStyle.ESTIMATE:  # Its index would repeat its estimate.
         columns = []
     headings = (r"\text{pulls}\; N", rf"\text{{{moment.estimate_word}}}\; \hat{{\mu}}")
-    symbols = [Maths(notation.written(heading, moment.view.notation)) for heading in headings]
+    symbols = [MathsCell(notation.written(heading, moment.view.notation)) for heading in headings]
     rows: list[list[Cell]] = [["arm", *symbols, *columns]]
     for arm in range(len(moment.scenario.arms)):
         row: list[Cell] = [
@@ -145,7 +145,7 @@ def _table(exercise: Exercise, *, is_filled: bool) -> Table:
         for column in columns:
             row.append(round_cells.worked_cell(moment, column, arm, decimals) if is_filled else "")
         rows.append(row)
-    return Table(rows, len(columns))
+    return RuledTable(rows, len(columns))
 
 
 def _workings(exercise: Exercise) -> list[Working]:

@@ -17,21 +17,21 @@ from bandit_explorer.model.bandit.arm_base import Arm
 _MOST_DECIMALS = 6
 
 
-class Step(NamedTuple):
+class LatticeStep(NamedTuple):
     """The step `unit / denominator`. It is kept as a ratio, since a float cannot hold 0.1."""
 
     unit: float
     denominator: float
 
 
-_WHOLE_NUMBERS = Step(1, 1)
+_WHOLE_NUMBERS = LatticeStep(1, 1)
 
 
 @dataclass(frozen=True)
 class Lattice:
     """For each arm, the step of which its rewards are multiples, or None if there is no such."""
 
-    steps: tuple[Step | None, ...]
+    steps: tuple[LatticeStep | None, ...]
 
     @classmethod
     def of(cls, arms: Sequence[Arm]) -> "Lattice | None":
@@ -55,7 +55,7 @@ class Lattice:
         return np.array(columns, np.float64).T
 
 
-def _step(atoms: Floats) -> Step | None:
+def _step(atoms: Floats) -> LatticeStep | None:
     """The step of an arm that pays these values: 1, 0.1, 0.01 and so on, or else its one value.
 
     It is None if there is no such step, or if `atoms` is empty because the values cannot be listed.
@@ -65,5 +65,5 @@ def _step(atoms: Floats) -> Step | None:
     for decimals in range(_MOST_DECIMALS + 1):
         denominator = 10.0**decimals
         if (np.rint(atoms * denominator) / denominator == atoms).all():
-            return Step(1, denominator)
-    return Step(atoms.item(), 1) if atoms.size == 1 else None
+            return LatticeStep(1, denominator)
+    return LatticeStep(atoms.item(), 1) if atoms.size == 1 else None

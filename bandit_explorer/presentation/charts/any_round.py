@@ -12,15 +12,15 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.presentation.charts.digits import MeasuredMean
 
 
-class Reading(NamedTuple):
+class BracketedValue(NamedTuple):
     """A value, which may be interpolated, and the limits between which the true one lies."""
 
     value: float
     low: float
     high: float
 
-    def times(self, factor: float) -> "Reading":
-        return Reading(factor * self.value, factor * self.low, factor * self.high)
+    def times(self, factor: float) -> "BracketedValue":
+        return BracketedValue(factor * self.value, factor * self.low, factor * self.high)
 
     def text(self, as_text: Callable[[float], str] = brief) -> str:
         """The value, marked as approximate if the true one might have other digits."""
@@ -37,11 +37,11 @@ class RegretInAnyRound:
         self._can_fall = environment.best_fixed and not environment.is_stationary
         self._exact_means = _exact_means(summary, environment)
 
-    def mean(self, completed: int) -> Reading:
+    def mean(self, completed: int) -> BracketedValue:
         """The mean regret. It is exact at a checkpoint, and wherever every round was counted."""
         if completed < len(self._exact_means) and completed not in self._rounds:
             mean = float(self._exact_means[completed])
-            return Reading(mean, mean, mean)
+            return BracketedValue(mean, mean, mean)
         return self.read(self._summary.mean_curve, completed)
 
     def mean_text(self, completed: int, factor: float = 1) -> str:
@@ -50,17 +50,17 @@ class RegretInAnyRound:
         reading = self.mean(completed).times(factor)
         return reading.text(lambda mean: MeasuredMean(mean, error).text_with_error())
 
-    def read(self, curve: Floats, completed: int) -> Reading:
+    def read(self, curve: Floats, completed: int) -> BracketedValue:
         """A curve of regret that has a value at each checkpoint. Before any round it is 0."""
         values = np.concatenate([[0], curve])
         later = int(self._rounds.searchsorted(completed))
         if self._rounds[later] == completed:
             value = float(values[later])
-            return Reading(value, value, value)
+            return BracketedValue(value, value, value)
         value = float(np.interp(completed, self._rounds, values))
         if self._can_fall:  # The checkpoints on either side then set no limits.
-            return Reading(value, -np.inf, np.inf)
-        return Reading(value, float(values[later - 1]), float(values[later]))
+            return BracketedValue(value, -np.inf, np.inf)
+        return BracketedValue(value, float(values[later - 1]), float(values[later]))
 
 
 def _exact_means(summary: Summary, environment: Environment) -> Floats:

@@ -28,7 +28,7 @@ from bandit_explorer.presentation.charts.proofs.coverage import Coverage
 from bandit_explorer.presentation.charts.proofs.ledger import LedgerChart
 from bandit_explorer.presentation.charts.proofs.lemmas import Bias, Kappa, SumOfF, Tail
 from bandit_explorer.presentation.charts.proofs.reward_tape import RewardTape
-from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
+from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullsChart, RegretChart
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.sweeps.sweep_measures import (
     DeviationSweep,
@@ -54,7 +54,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 )
 # A menu lists the charts in this order, with a separator between groups.
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
-    (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
+    (RegretChart, PullsChart, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (WrongChoices, MeanWrongChoices),
     (RegretSweep, RewardSweep, DeviationSweep),
@@ -72,7 +72,7 @@ def chart_of(snapshot: Snapshot) -> Chart:
     if notice := notice_for(snapshot):
         return EmptyChart(snapshot, notice)
     chart_type = CHARTS[snapshot.view.chart].variant_for(snapshot.scenario, snapshot.view)
-    if snapshot.game and chart_type is Regret:
+    if snapshot.game and chart_type is RegretChart:
         chart_type = GameChart
     chart = chart_type(snapshot)
     if chart.ghost_role and (earlier := snapshot.earlier):

@@ -22,7 +22,7 @@ from bandit_explorer.theory.bounds import BoundEvaluation
 _MOST_ARMS_IN_ORDER = 12
 
 
-class Regret(OneRunChart):
+class RegretChart(OneRunChart):
     """The chart of each policy's regret, with the selected policy's bounds."""
 
     key = "regret"
@@ -96,7 +96,7 @@ def _bound_remark(evaluation: BoundEvaluation, *, is_vacuous: bool) -> str:
     return f"{tag}, {shown_bounds.VACUOUS}" if is_vacuous else tag
 
 
-class PullCounts(OneRunChart):
+class PullsChart(OneRunChart):
     """The chart of how often the selected policy has pulled each arm."""
 
     key = "pulls"

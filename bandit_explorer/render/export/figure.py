@@ -16,7 +16,7 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
-from bandit_explorer.render.card import Card
+from bandit_explorer.render.card import PageCard
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, panes_on, places
@@ -179,7 +179,7 @@ def _draw_notes_and_shrink(
     em = lecture_type(screen)
     slide_size = QSizeF(screen) * _SLIDE_SCALE_WITH_NOTES
     notes_size = QSizeF(screen.width(), screen.height() - slide_size.height() - em)
-    card = Card(notes, notes_size, TextMetrics(theme, _NOTES_SIZE * em), "notes")
+    card = PageCard(notes, notes_size, TextMetrics(theme, _NOTES_SIZE * em), "notes")
     painter = _painter(qpainter, TextMetrics(theme, em))
 
     qpainter.translate(0, screen.height() - notes_size.height())

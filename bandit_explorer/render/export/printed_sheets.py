@@ -9,14 +9,14 @@ from PySide6.QtCore import QLineF, QMarginsF, QSize, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from bandit_explorer.base.progress import Progress, ignore_progress
-from bandit_explorer.io.exports.round_cells import Cell, Maths
+from bandit_explorer.io.exports.round_cells import Cell, MathsCell
 from bandit_explorer.io.problem_sets.blocks import (
     Blank,
     Block,
     Document,
     Heading,
     Paragraph,
-    Table,
+    RuledTable,
     Working,
 )
 from bandit_explorer.render.buffers import bytes_in, open_buffer
@@ -123,7 +123,7 @@ def _box_of(block: Block) -> _Box:
             return _Box(_LINE * len(lines), partial(_draw_lines, lines))
         case Working():
             return _working_box(block)
-        case Table(rows):
+        case RuledTable(rows):
             return _Box(_row_height(block) * len(rows), partial(_draw_table, block))
         case Blank():
             return _Box(_ROW + _BLOCK_GAP, partial(_draw_blank, block))
@@ -162,11 +162,11 @@ def _working_box(working: Working) -> _Box:
     return _Box(above_axis + below_axis, draw)
 
 
-def _row_height(table: Table) -> int:
+def _row_height(table: RuledTable) -> int:
     return _CLOSE_ROW if table.is_long else _ROW
 
 
-def _draw_table(table: Table, painter: Painter, top: float) -> None:
+def _draw_table(table: RuledTable, painter: Painter, top: float) -> None:
     row_height = _row_height(table)
     widths = [max(map(_cell_width, cells)) for cells in zip(*table.rows, strict=True)]
     for column in range(len(widths) - table.worked_count, len(widths)):
@@ -190,20 +190,20 @@ def _draw_table(table: Table, painter: Painter, top: float) -> None:
 
 
 def _cell_width(cell: Cell) -> float:
-    if isinstance(cell, Maths):
+    if isinstance(cell, MathsCell):
         return _formula_of(cell).shape.width(_MATHS_EM) + 2 * _CELL_PADDING
     return _METRICS.width(cell if isinstance(cell, str) else cell.text) + 2 * _CELL_PADDING
 
 
 def _draw_cell(cell: Cell, painter: Painter, right: float, y: float) -> None:
-    if isinstance(cell, Maths):
+    if isinstance(cell, MathsCell):
         formula = _formula_of(cell)
         formula.draw(painter, right - formula.shape.width(_MATHS_EM), y, _MATHS_EM, _INK)
     else:
         painter.text(right, y, cell if isinstance(cell, str) else cell.text, _INK, align="right")
 
 
-def _formula_of(cell: Maths) -> TypesetFormula:
+def _formula_of(cell: MathsCell) -> TypesetFormula:
     """A cell's formula, with its numbers in slots so that cells of one shape are typeset once."""
     numbers: dict[str, str] = {}
 

@@ -30,7 +30,7 @@ class Limits(NamedTuple):
     memory_bytes: int
 
 
-class Position(NamedTuple):
+class ClassProgress(NamedTuple):
     """How far a class has got. A number is 0 if it has not got so far, or if it is unknown."""
 
     run: int
@@ -118,8 +118,8 @@ class ConfinedHost(ClassHost):
         super().__init__()
 
     @property
-    def position(self) -> Position:
-        return Position(self._board[RUN], self._board[ROUND], self._board[LINE])
+    def position(self) -> ClassProgress:
+        return ClassProgress(self._board[RUN], self._board[ROUND], self._board[LINE])
 
     def prepare(self, preparations: Sequence[Callable[[], None]]) -> None:
         """Have a spawned host load what a fork finds loaded, so that its class is not charged."""

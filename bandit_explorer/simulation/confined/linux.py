@@ -20,7 +20,7 @@ _ENDED = ("Z", "X")
 _WANTING_TO_RUN = ("R", "D")  # A thread in these states runs, or waits for a core or the disk.
 
 
-class Status(NamedTuple):
+class TaskStatus(NamedTuple):
     """A process or a thread at one moment."""
 
     state: str
@@ -29,7 +29,7 @@ class Status(NamedTuple):
     resident_bytes: int
 
 
-def status_of(pid: int | str) -> Status | None:
+def status_of(pid: int | str) -> TaskStatus | None:
     """The status of a process or a thread, or None if it has gone."""
     try:
         text = Path(f"/proc/{pid}/stat").read_bytes()
@@ -37,7 +37,7 @@ def status_of(pid: int | str) -> Status | None:
         return None
     fields = text.rpartition(b")")[2].split()  # The name may hold spaces and brackets.
     ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
-    return Status(
+    return TaskStatus(
         state=fields[_STATE].decode(),
         parent=int(fields[_PARENT]),
         processor_seconds=ticks / os.sysconf("SC_CLK_TCK"),

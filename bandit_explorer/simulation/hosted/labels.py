@@ -15,7 +15,7 @@ class UnfitLabel(Exception):
     """A label tells no one arm. The message says why, in words that follow the label."""
 
 
-class Labels:
+class ArmLabels:
     """The lists of labels that an object has before round 1. It may later reorder its own."""
 
     def __init__(self, made: object, arguments: Mapping[str, Any], arm_count: int) -> None:

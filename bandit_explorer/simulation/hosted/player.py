@@ -20,7 +20,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries, remarks
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
-from bandit_explorer.simulation.hosted.labels import Labels, UnfitLabel
+from bandit_explorer.simulation.hosted.labels import ArmLabels, UnfitLabel
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.methods import Methods
@@ -166,7 +166,7 @@ class Player:
         self._decoy = decoy
         self._stand_in: StandIn | None = None
         self._own_loop: OwnLoop | None = None
-        self._labels: Labels | None = None
+        self._labels: ArmLabels | None = None
         self._wants_its_arms_back = False
         self._policy = policy
         self._tape = Tape(*tape_key)
@@ -223,7 +223,7 @@ class Player:
             stand_in = self._stand_in or self._make_stand_in()
             sizes = {**sizes, Meaning.TABLE: Table(stand_in, tape.environment.horizon)}
         self.object = self.maker.make(sizes)
-        self._labels = Labels(self.object, policy.arguments, self.arm_count)
+        self._labels = ArmLabels(self.object, policy.arguments, self.arm_count)
         choose = getattr(self.object, roles.choose)
         if roles.pulls_itself:
             shift = first_round_of(choose) - 1

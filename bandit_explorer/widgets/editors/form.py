@@ -59,7 +59,7 @@ def _field_for(parameter: Parameter, apply: Apply, *, with_slider: bool) -> Fiel
     return TextField(parameter, apply)
 
 
-class Form(QWidget):
+class ParameterForm(QWidget):
     """A form with a row for each parameter. `apply` is given a key and its new value.
 
     In a `session`, each visit to a field is one gesture: one step to undo, and Esc takes it back.

@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.lessons.lesson import WORDS
-from bandit_explorer.render.card import Card
+from bandit_explorer.render.card import PageCard
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 
@@ -13,10 +13,10 @@ from bandit_explorer.widgets.guard import guarded
 class CardView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.card: Card | None = None
+        self.card: PageCard | None = None
         self.setAccessibleName("Lesson page")
 
-    def display(self, card: Card) -> None:
+    def display(self, card: PageCard) -> None:
         self.card = card
         lines = [line for key in WORDS for line in card.words.shown_lines(key)]
         self.setAccessibleDescription(" ".join(lines))

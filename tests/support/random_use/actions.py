@@ -25,7 +25,7 @@ from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
 from bandit_explorer.render.charts.lines.plot import LinesDrawing
 from bandit_explorer.widgets.editors.fields import TextField
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -374,7 +374,7 @@ class RandomUser(Lecturer):
 
     def do_formula(self, chance):
         keys = ("index", "epsilon", "temperature", "mean_from", "prior")
-        forms = self.window.findChildren(Form)
+        forms = self.window.findChildren(ParameterForm)
         fields = [form.fields[key] for form in forms for key in keys if key in form.fields]
         if fields := [field for field in fields if field.editor.isVisible()]:
             click(chance.choice(fields).editor)

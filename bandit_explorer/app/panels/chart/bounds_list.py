@@ -37,7 +37,7 @@ _CEILING_TIP = (
 )
 
 
-class BoundRow:
+class BoundListRow:
     """A bound's line in the list: a tick that draws it, its bar, and a button for its formula."""
 
     def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
@@ -67,7 +67,7 @@ class BoundsList(QWidget):
         self.is_behind = False  # The cursor has moved during the pause.
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._catch_up)
-        self.rows: dict[str, BoundRow] = {}  # The keys are the ids of the bounds.
+        self.rows: dict[str, BoundListRow] = {}  # The keys are the ids of the bounds.
         self.title = Note(self.foregroundRole())
         embolden(self.title)
         tip = "The bounds that say little here, or do not apply. They can be drawn all the same"
@@ -155,10 +155,10 @@ class BoundsList(QWidget):
         self._arrange_rows([evaluation.bound.id for evaluation in against.listed])
         self._colour_bars()
 
-    def _row_for(self, bound: Bound[Any]) -> BoundRow:
+    def _row_for(self, bound: Bound[Any]) -> BoundListRow:
         """The bound's row, which is made when it is first wanted and then kept."""
         if bound.id not in self.rows:
-            row = BoundRow(bound, self)
+            row = BoundListRow(bound, self)
             row.tick.clicked.connect(lambda ticked: self._on_ticked(bound.id, ticked))
             row.unfold.clicked.connect(lambda: self._unfold(bound.id))
             row.bar.clicked.connect(lambda: self._unfold(bound.id))

@@ -16,7 +16,7 @@ from bandit_explorer.model.sweep import OWN, Sweep
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, heading
 from bandit_explorer.widgets.editors.fields import ChoiceField
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _LIST = "list"  # The dropdown of spacings also offers this, for values that are typed one by one.
 _USAGE_NOTE = "Click a point to open its scenario. S comes back here."
@@ -48,12 +48,14 @@ class SweepEditor(QWidget):
     def __init__(self, session: Session, parent: QWidget | None) -> None:
         super().__init__(parent)
         self._session = session
-        self.form = Form(_form_parameters(), self._apply, session)
+        self.form = ParameterForm(_form_parameters(), self._apply, session)
         self.worst = checkbox("Worst gap at each point")
         self.worst.setToolTip("Try several gaps, and plot the one that costs each policy most")
         self.worst.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.worst.clicked.connect(self._on_worst_ticked)
-        self.gaps = Form({"worst_gaps": Sweep.parameters()["worst_gaps"]}, self._apply, session)
+        self.gaps = ParameterForm(
+            {"worst_gaps": Sweep.parameters()["worst_gaps"]}, self._apply, session
+        )
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 4, 6, 6)
         column.setSpacing(4)

@@ -11,7 +11,7 @@ from bandit_explorer.model.class_code.arguments import Arguments, NumberArgument
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.widgets.controls import discard
 from bandit_explorer.widgets.editors.fields import TextField
-from bandit_explorer.widgets.editors.form import Form, Gestures
+from bandit_explorer.widgets.editors.form import Gestures, ParameterForm
 
 _ARGUMENTS = PythonPolicy.parameters()["arguments"]
 
@@ -32,12 +32,12 @@ class ArgumentsEditor(QWidget):
         self._integer_names: set[str] = set()  # These arguments were given as integers.
         self._is_sliding = False
         declared = {"arguments": Text(_ARGUMENTS.label, _ARGUMENTS.help)}
-        self._form = Form(declared, self._on_typed, session)
+        self._form = ParameterForm(declared, self._on_typed, session)
         field = self._form.fields["arguments"]
         assert isinstance(field, TextField)
         field.line.setPlaceholderText("name = value")
         self.field = field
-        self.sliders = Form({}, self._on_slid, session)
+        self.sliders = ParameterForm({}, self._on_slid, session)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(2)
@@ -60,7 +60,7 @@ class ArgumentsEditor(QWidget):
     def _replace_sliders(self, names: list[str]) -> None:
         old_sliders = self.sliders
         declared = {name: NumberArgument(name) for name in names}
-        self.sliders = Form(declared, self._on_slid, self._session)
+        self.sliders = ParameterForm(declared, self._on_slid, self._session)
         self._column.addWidget(self.sliders)
         old_sliders.abandon()
         discard(old_sliders)

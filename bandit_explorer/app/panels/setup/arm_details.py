@@ -29,7 +29,7 @@ from bandit_explorer.widgets.controls import (
     discard,
     link_button,
 )
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _KIND = Choice(
     "Kind",
@@ -58,7 +58,7 @@ class ArmDetails(Card):
         self._position = 0
         self._was_stationary = True
         self._form_kind = ""  # The form has the fields of this kind of arm.
-        self.form = Form({}, self._apply, session)
+        self.form = ParameterForm({}, self._apply, session)
         # This editor is made when it is first wanted.
         self.changes: ChangesEditor | None = None
         self.chooser = Dropdown()
@@ -183,7 +183,7 @@ class ArmDetails(Card):
         }
         fields = {"name": parameters.pop("name"), "kind": kinds, **parameters}
         self._form_kind = arm.kind
-        self.form = Form(fields, self._apply, self._session)
+        self.form = ParameterForm(fields, self._apply, self._session)
         tip = "Let every arm draw its mean from this"
         self.all_button = link_button("Use this for every arm", tip, self._sample_every_mean_alike)
         self.form.put_under("mean_from", self.all_button)

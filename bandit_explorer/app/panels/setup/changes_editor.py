@@ -17,7 +17,7 @@ from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM
 from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, link_button
 from bandit_explorer.widgets.editors.fields import TextField
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _MEAN = Number("New mean", "The arm's mean from that round on.", step=0.05)
 _MEAN_FROM = replace(MEAN_FROM, label="Draw from")
@@ -34,7 +34,7 @@ class ChangesEditor(QWidget):
         self._arm_position = 0
         self._selected_round = 0  # This is the round of the selected change, or 0 if there is none.
         self._shown_changes: tuple[AnyChange, ...] = ()
-        self.drift = Form({"drift": DRIFT}, self._set_drift, session)
+        self.drift = ParameterForm({"drift": DRIFT}, self._set_drift, session)
         tip = "Let every arm drift so"
         self.all_button = link_button("For all", tip, self._give_every_arm_this_drift)
         self.drift.put_beside("drift", self.all_button)
@@ -46,7 +46,7 @@ class ChangesEditor(QWidget):
         self.remove_button = link_button("Remove", "Remove this change", self._remove)
         self.remove_button.removes = True
         fields = {"round": ROUND, "mean": _MEAN, "mean_from": _MEAN_FROM}
-        self.form = Form(fields, self._apply, session)
+        self.form = ParameterForm(fields, self._apply, session)
         source = self.form.fields["mean_from"]
         assert isinstance(source, TextField)
         source.line.setPlaceholderText("nothing")

@@ -14,7 +14,7 @@ from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import discard
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.editors.index_fields import IndexField
 
 
@@ -23,7 +23,7 @@ class IndexCard(PolicyCard):
 
     def __init__(self, session: Session, position: int) -> None:
         super().__init__(session, position)
-        self.constants = Form({}, self._set_constant, session)
+        self.constants = ParameterForm({}, self._set_constant, session)
 
     def refresh(self, theme: Theme) -> None:
         super().refresh(theme)
@@ -40,7 +40,7 @@ class IndexCard(PolicyCard):
         """Put a slider for each of these constants under the formula's field."""
         old_sliders = self.constants
         declared = {name: Constant(name) for name in names}
-        self.constants = Form(declared, self._set_constant, self._session)
+        self.constants = ParameterForm(declared, self._set_constant, self._session)
         field.column.addWidget(self.constants)
         old_sliders.abandon()  # Otherwise losing the focus would apply a half-typed value.
         discard(old_sliders)

@@ -19,7 +19,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import MUTED, Note, discard, heading, link_button, scroll_to
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _SPECIAL_CARDS = {Index.kind: IndexCard, PythonPolicy.kind: ClassCard}
 _HOW_TO_SWITCH = "All get the same luck (random rewards). Click one to show it."
@@ -88,7 +88,7 @@ class PoliciesEditor(QWidget):
 
     def _remove_last_card(self) -> None:
         card = self.cards.pop()
-        for form in card.findChildren(Form):
+        for form in card.findChildren(ParameterForm):
             form.abandon()
         discard(card)
 

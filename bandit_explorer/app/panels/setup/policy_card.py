@@ -34,7 +34,7 @@ from bandit_explorer.widgets.controls import (
     text_button,
 )
 from bandit_explorer.widgets.editors.fields import Field, NumberField
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.editors.slider_field import SliderField
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
@@ -90,7 +90,9 @@ class PolicyCard(Card):
         self.more_button.setCheckable(True)
         self.more_button.toggled.connect(lambda: self._on_fold_toggled())
         self.summary = Note(MUTED, describe_policy(policy))
-        self.form = Form(self._parameters_in_order(), self._apply, session, sliders=self._main_keys)
+        self.form = ParameterForm(
+            self._parameters_in_order(), self._apply, session, sliders=self._main_keys
+        )
         self.sigma_buttons: SigmaButtons | None = None
         if isinstance(policy, SigmaPolicy):
             self.sigma_buttons = SigmaButtons(self._match_sigma, partial(self._set_sigma, None))

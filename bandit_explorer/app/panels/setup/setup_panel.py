@@ -14,7 +14,7 @@ from bandit_explorer.presentation.slider_stops import stops_of
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import Fold, link_button
 from bandit_explorer.widgets.editors.fields import Field
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.editors.slider_field import SliderField
 
 _SHORT_SEEDS = 10_000  # A new seed is below this, so that it is easy to write down.
@@ -28,12 +28,12 @@ class SetupPanel(QWidget):
         self._session = session
         declared = Scenario.parameters()
         self.arms = ArmsEditor(session)
-        self.form = Form(
+        self.form = ParameterForm(
             {"horizon": declared["horizon"]}, self._apply, session, sliders=["horizon"]
         )
         self.policies = PoliciesEditor(session)
         rarer_fields = {key: declared[key] for key in ("seed", "title")}
-        self.folded_form = Form(rarer_fields, self._apply, session)
+        self.folded_form = ParameterForm(rarer_fields, self._apply, session)
         tip = "Another seed: the same arms with other rewards (L)"
         self.luck_button = link_button("New luck", tip, self.new_luck)
         self.folded_form.put_beside("seed", self.luck_button)

@@ -13,7 +13,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_FEATURES, MAX_TABLE_NUMBERS
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.contexts.labels import Labels
+from bandit_explorer.io.tables.contexts.labels import RowLabels
 from bandit_explorer.io.tables.contexts.whole_columns import NO_WORD, LabelledScan, WholeColumn
 from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.presentation.wording import counted
@@ -39,7 +39,7 @@ class Features(NamedTuple):
     warnings: list[str]  # These are about columns that may not be what the user takes them for.
 
 
-def features_of(scan: LabelledScan, labels: Labels, *, were_chosen: bool) -> Features:
+def features_of(scan: LabelledScan, labels: RowLabels, *, were_chosen: bool) -> Features:
     """The context of each row of a finished scan, whose remarks gain an account of it.
 
     Args:
@@ -204,7 +204,7 @@ def _account_of(used: list[WholeColumn], feature_count: int) -> list[str]:
     return sentences
 
 
-def _warnings_about(used: list[WholeColumn], labels: Labels) -> list[str]:
+def _warnings_about(used: list[WholeColumn], labels: RowLabels) -> list[str]:
     """Sentences about columns that may not be what the user takes them for."""
     sentences = []
     for whole in used:
@@ -222,7 +222,7 @@ def _warnings_about(used: list[WholeColumn], labels: Labels) -> list[str]:
     return sentences
 
 
-def _gives_away(whole: WholeColumn, labels: Labels) -> bool:
+def _gives_away(whole: WholeColumn, labels: RowLabels) -> bool:
     """Whether the label follows from a column's value, or from the range in which that lies."""
     values: Floats | Ints = whole.codes if whole.numbers is None else whole.numbers
     is_known = whole.codes != NO_WORD if whole.numbers is None else ~np.isnan(values)

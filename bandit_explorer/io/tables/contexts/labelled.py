@@ -6,7 +6,7 @@ from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.tables.cells import shortened
 from bandit_explorer.io.tables.contexts.features import Features, features_of
-from bandit_explorer.io.tables.contexts.labels import Labels, labels_of
+from bandit_explorer.io.tables.contexts.labels import RowLabels, labels_of
 from bandit_explorer.io.tables.contexts.whole_columns import LabelledScan
 from bandit_explorer.io.tables.imported import ImportedScenario
 from bandit_explorer.io.tables.layout import TableLayout
@@ -63,7 +63,7 @@ def _feature_columns(head: Head, layout: TableLayout, label: TableColumn) -> lis
     return columns
 
 
-def _refuse_too_many_means(labels: Labels) -> None:
+def _refuse_too_many_means(labels: RowLabels) -> None:
     """Each arm has a mean for each row, and a scenario can hold only so many."""
     most_rows = MAX_TABLE_NUMBERS // len(labels.names)
     if len(labels.codes) > most_rows:
@@ -71,7 +71,7 @@ def _refuse_too_many_means(labels: Labels) -> None:
         raise BanditError(f"{problem}; take a sample")
 
 
-def _scenario(title: str, labels: Labels, features: Features) -> Scenario:
+def _scenario(title: str, labels: RowLabels, features: Features) -> Scenario:
     """LinUCB against the commonest label, in at most one pass over the rows."""
     arms = [
         Bernoulli(means=NumberTable(labels.codes == code), name=name)

@@ -19,7 +19,7 @@ _SURELY_FEW_LABELS = 20
 _FEWEST_ROWS_OF_A_LABEL = 3  # This holds on average.
 
 
-class Labels(NamedTuple):
+class RowLabels(NamedTuple):
     names: list[str]
     codes: Ints  # This has the position of each row's label among the names.
 
@@ -28,7 +28,7 @@ class Labels(NamedTuple):
         return np.bincount(self.codes, minlength=len(self.names))
 
 
-def labels_of(scan: LabelledScan, cuts: Sequence[float]) -> Labels:
+def labels_of(scan: LabelledScan, cuts: Sequence[float]) -> RowLabels:
     """The labels of a finished scan, whose remarks gain what the user should know of them.
 
     Args:
@@ -45,9 +45,9 @@ def labels_of(scan: LabelledScan, cuts: Sequence[float]) -> Labels:
     if column.numbers is not None and np.isfinite(column.numbers).all():
         values, codes = np.unique(column.numbers, return_inverse=True)
         _refuse_measurements(name, values, len(codes))
-        labels = Labels([_as_name(value) for value in values.tolist()], codes)
+        labels = RowLabels([_as_name(value) for value in values.tolist()], codes)
     else:
-        labels = Labels([shortened(word) for word in column.words], column.codes)
+        labels = RowLabels([shortened(word) for word in column.words], column.codes)
         _refuse_ids(name, labels)
     if len(labels.names) < MIN_ARMS:
         problem = f"{name} is {quoted(labels.names[0])} in every row, so there is nothing to choose"
@@ -89,7 +89,7 @@ def _refuse_measurements(name: str, values: Floats, row_count: int) -> None:
         )
 
 
-def _refuse_ids(name: str, labels: Labels) -> None:
+def _refuse_ids(name: str, labels: RowLabels) -> None:
     if _are_too_many(len(labels.names), len(labels.codes)):
         raise BanditError(
             f"{name} has {len(labels.names):,} different values in {len(labels.codes):,} rows; "
@@ -98,7 +98,7 @@ def _refuse_ids(name: str, labels: Labels) -> None:
         )
 
 
-def _ranges(scan: LabelledScan, cuts: list[float]) -> Labels:
+def _ranges(scan: LabelledScan, cuts: list[float]) -> RowLabels:
     """A label for each range between the rising `cuts`. A range includes its lower end."""
     column = scan.label
     if column.bad_cell:
@@ -112,7 +112,7 @@ def _ranges(scan: LabelledScan, cuts: list[float]) -> Labels:
     ends = [_as_name(float(cut)) for cut in cuts]
     between = [f"{low} to under {high}" for low, high in pairwise(ends)]
     names = [f"under {ends[0]}", *between, f"{ends[-1]} or more"]
-    labels = Labels(names, np.searchsorted(cuts, column.numbers, side="right"))
+    labels = RowLabels(names, np.searchsorted(cuts, column.numbers, side="right"))
     if not labels.row_counts.all():
         empty = names[labels.row_counts.argmin()]
         raise BanditError(f"No row is {empty}; choose other cuts, {_span(column.numbers)}", "cuts")

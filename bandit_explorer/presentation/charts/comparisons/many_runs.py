@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.summary import SAMPLED_RUNS
-from bandit_explorer.presentation.charts.any_round import Reading, RegretInAnyRound
+from bandit_explorer.presentation.charts.any_round import BracketedValue, RegretInAnyRound
 from bandit_explorer.presentation.charts.comparisons.comparison import ComparisonOverRounds
 from bandit_explorer.presentation.charts.contract import REGRET_SCALES, Chart
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around_marks
@@ -157,7 +157,7 @@ class MeanRegret(ComparisonOverRounds):
         completed = self._round_at(stop)
         return self._regrets[position].mean_text(completed, self._factor_after(completed))
 
-    def _quantile_at(self, level: float, stop: Stop) -> Reading:
+    def _quantile_at(self, level: float, stop: Stop) -> BracketedValue:
         curve = self.selected.quantile_curves[level]
         return self._regrets[self.policy].read(curve, self._round_at(stop))
 

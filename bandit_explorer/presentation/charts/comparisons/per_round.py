@@ -11,7 +11,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.experiments.each_round import EachRound, counted_rounds
-from bandit_explorer.experiments.moving_means import MovingMeans, Quantity, Window
+from bandit_explorer.experiments.moving_means import MovingMeans, MovingWindow, Quantity
 from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.model.bandit.environment import Environment
@@ -95,9 +95,9 @@ class PerRoundChart(ComparisonOverRounds):
         return min(view.smooth, scenario.horizon)
 
     @classmethod
-    def windows(cls, length: int) -> tuple[Window, ...]:
+    def windows(cls, length: int) -> tuple[MovingWindow, ...]:
         """What must be measured for curves of this length, beyond what every comparison has."""
-        return (Window(cls.quantity, length),) if length > 1 else ()
+        return (MovingWindow(cls.quantity, length),) if length > 1 else ()
 
     @classmethod
     def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:
@@ -127,7 +127,7 @@ class PerRoundChart(ComparisonOverRounds):
         """A policy's means over so many last rounds."""
         if length == 1:
             return self.raw(summary)
-        return summary.moving_means[Window(self.quantity, length)]
+        return summary.moving_means[MovingWindow(self.quantity, length)]
 
     def is_jagged(self) -> bool:
         """Whether the curves are raw, or their window is too short to calm them."""
@@ -271,12 +271,12 @@ class RegretNow(_PolicyCurves):
         self.y_axis = self.y_axis._replace(signed=True)
 
     @classmethod
-    def windows(cls, length: int) -> tuple[Window, ...]:
+    def windows(cls, length: int) -> tuple[MovingWindow, ...]:
         """No comparison has the regret of single rounds unless it is asked for, as it is here."""
-        return (Window(cls.quantity, 1), *super().windows(length))
+        return (MovingWindow(cls.quantity, 1), *super().windows(length))
 
     def raw(self, summary: Summary) -> MovingMeans:
-        return summary.moving_means[Window(self.quantity, 1)]
+        return summary.moving_means[MovingWindow(self.quantity, 1)]
 
     def totals(self, summary: Summary) -> Floats:
         return summary.mean_curve

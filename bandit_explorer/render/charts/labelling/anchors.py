@@ -10,7 +10,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Form, Mark
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labelling.free_space import FreeSpace, Outline
+from bandit_explorer.render.charts.labelling.free_space import ColumnExtents, FreeSpace
 from bandit_explorer.render.charts.labelling.label_text import NAME_LINE, LabelText
 from bandit_explorer.render.charts.labelling.labels import names_all_ghosts
 from bandit_explorer.render.charts.labelling.obstacles import Obstacles
@@ -32,7 +32,7 @@ _NEAR_END = 2.5  # A line that ends within so many ems of the plot's edge is nam
 class HeadPath(NamedTuple):
     """A curve of one run: its outline, the y of its head at some x, and the x at which it ends."""
 
-    line: Outline
+    line: ColumnExtents
     heights: Floats
     end: float
 

@@ -20,16 +20,16 @@ _CELL = 0.25  # A cell's side is so many ems.
 _COINCIDENT = 0.4  # Lines within so many ems of each other look like one.
 
 
-class Outline(NamedTuple):
+class ColumnExtents(NamedTuple):
     """The least and the greatest y of a shape in each column; +∞ and −∞ where it is absent."""
 
     tops: Floats
     bottoms: Floats
 
-    def across(self, before: int, after: int) -> "Outline":
+    def across(self, before: int, after: int) -> "ColumnExtents":
         """For each column, the extent from so many columns `before` it to so many `after` it."""
         tops = _running_least(self.tops, before, after)
-        return Outline(tops, -_running_least(-self.bottoms, before, after))
+        return ColumnExtents(tops, -_running_least(-self.bottoms, before, after))
 
 
 def _running_least(values: Floats, before: int, after: int) -> Floats:
@@ -61,7 +61,7 @@ class FreeSpace:
         self.unfolding = self.taken.copy()
         self.shaded = self.taken.copy()
         self.dark = self.taken.copy()
-        self._rivals: list[Outline] = []
+        self._rivals: list[ColumnExtents] = []
         self._rivals_above = np.zeros(self.taken.shape, np.int16)
 
     def cells_for(self, length: float) -> int:
@@ -72,7 +72,7 @@ class FreeSpace:
         """The column in which each x lies, or the nearest one."""
         return self.xs[1:-1].searchsorted(xs, side="right")
 
-    def outline(self, polylines: Sequence[Floats]) -> Outline:
+    def outline(self, polylines: Sequence[Floats]) -> ColumnExtents:
         """The outline of lines that run from left to right, each with a row of (x, y) a point."""
         tops = np.full(self.columns, np.inf)
         bottoms = np.full(self.columns, -np.inf)
@@ -86,9 +86,9 @@ class FreeSpace:
             heights = np.concatenate([ys, crossings, crossings])
             np.minimum.at(tops, columns, heights)
             np.maximum.at(bottoms, columns, heights)
-        return Outline(tops, bottoms)
+        return ColumnExtents(tops, bottoms)
 
-    def cells_of(self, outline: Outline, margin: float = 0) -> Cells:
+    def cells_of(self, outline: ColumnExtents, margin: float = 0) -> Cells:
         """The cells that a shape touches, with a margin all round it."""
         reach = self.cells_for(margin)
         tops, bottoms = outline.across(reach, reach)
@@ -107,12 +107,12 @@ class FreeSpace:
         last = math.ceil((end - edges[0]) / self.cell - rounding)
         return slice(max(first, 0), max(last, 0))
 
-    def add_rival(self, line: Outline) -> None:
+    def add_rival(self, line: ColumnExtents) -> None:
         """Note a named line, which should not come between another line and that one's label."""
         self._rivals.append(line)
         self._rivals_above += self._is_below(line)
 
-    def rivals_between(self, line: Outline) -> NDArray[np.int16]:
+    def rivals_between(self, line: ColumnExtents) -> NDArray[np.int16]:
         """For each cell, how many rivals lie between it and a line, and apart from that line."""
         above = self._rivals_above
         if any(line is rival for rival in self._rivals):
@@ -132,7 +132,7 @@ class FreeSpace:
         counts: NDArray[np.int16] = np.maximum(between, 0)
         return counts
 
-    def _is_below(self, line: Outline) -> Cells:
+    def _is_below(self, line: ColumnExtents) -> Cells:
         return self.ys[:-1, None] > line.tops
 
 

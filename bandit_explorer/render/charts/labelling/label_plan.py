@@ -57,7 +57,7 @@ class _Shape(NamedTuple):
     words: LabelWords | None = None
 
 
-class Standing(NamedTuple):
+class StandingLabel(NamedTuple):
     """A label that the cursor does not move."""
 
     spot: Spot
@@ -120,7 +120,7 @@ class LabelPlan:
             self._space.taken[self._space.window(beside_band)] = True
         self._obstacles = Obstacles(chart, axes, metrics)
         self._anchors = Anchors(chart, axes, self._obstacles, self._space)
-        self.standing: list[Standing] = []
+        self.standing: list[StandingLabel] = []
         self.tracks: Tracks | None = None
         self.riders: list[LabelText] = []
         self.pole_tops: dict[Mark, float] = {}
@@ -308,7 +308,7 @@ class LabelPlan:
         if best:
             take(self._space, best.box)
             backing = self.backing_of(best.box)
-            self.standing.append(Standing(best, words, backing, self._shown_from(best)))
+            self.standing.append(StandingLabel(best, words, backing, self._shown_from(best)))
         return best
 
     def _shown_from(self, spot: Spot) -> float:

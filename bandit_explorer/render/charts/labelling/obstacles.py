@@ -8,7 +8,7 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labelling.free_space import FreeSpace, Outline
+from bandit_explorer.render.charts.labelling.free_space import ColumnExtents, FreeSpace
 from bandit_explorer.render.charts.pixels import x_pixels, y_pixels
 from bandit_explorer.render.charts.sampling import sampled_bounds, sampled_curves
 from bandit_explorer.render.charts.style import style_of
@@ -77,7 +77,7 @@ class Obstacles:
         """The x of an upright line, which may be beyond the plot."""
         return float(x_pixels(self._axes, self._chart.scale, mark.x[:1])[0])
 
-    def fill(self, space: FreeSpace) -> dict[Mark, Outline]:
+    def fill(self, space: FreeSpace) -> dict[Mark, ColumnExtents]:
         """Enter the marks in the free space, and return the outlines of lines, points and bands."""
         outlines = {}
         for mark, painted in self.painted.items():
@@ -108,7 +108,7 @@ class Obstacles:
         space.shaded |= space.dark
         return outlines
 
-    def _add_line(self, space: FreeSpace, mark: Mark, outline: Outline) -> None:
+    def _add_line(self, space: FreeSpace, mark: Mark, outline: ColumnExtents) -> None:
         cells = space.cells_of(outline, self._margin(mark))
         if self._chart.ends_at_cursor() and mark not in self._chart.bounds:
             space.unfolding |= cells
@@ -156,7 +156,7 @@ class Obstacles:
         for left, right, top in bars[np.isfinite(bars).all(axis=1)].tolist():
             space.dark[space.window(QRectF(left, top, right - left, axes.bottom - top))] = True
 
-    def _shade_outline(self, space: FreeSpace, mark: Mark) -> Outline:
+    def _shade_outline(self, space: FreeSpace, mark: Mark) -> ColumnExtents:
         xs = x_pixels(self._axes, self._chart.scale, mark.x)
         edges = []
         for readings in (mark.low, mark.high):

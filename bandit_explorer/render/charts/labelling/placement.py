@@ -16,8 +16,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.render.charts.labelling.free_space import (
     Cells,
+    ColumnExtents,
     FreeSpace,
-    Outline,
     any_in_boxes,
 )
 from bandit_explorer.render.charts.labelling.label_text import NAME_LINE, LabelText
@@ -54,7 +54,7 @@ class Anchor(NamedTuple):
         names_focus: Whether the label is about its focus, and so is clear only when close to it.
     """
 
-    outline: Outline
+    outline: ColumnExtents
     focus: QPointF
     pull: float
     highest: float = -math.inf
@@ -140,7 +140,9 @@ def is_in_order(ends: Iterable[tuple[float, float]], em: float) -> bool:
     return True
 
 
-def leader_for(space: FreeSpace, spot: Spot, own: Outline, rivals: list[Outline]) -> QLineF | None:
+def leader_for(
+    space: FreeSpace, spot: Spot, own: ColumnExtents, rivals: list[ColumnExtents]
+) -> QLineF | None:
     """A line from a label to its own curve, if the label is nearer to a rival curve."""
     box = spot.box.adjusted(0, 0, spot.text.resting_width - spot.text.width, 0)
     leader = _shortest_line(space, box, own)
@@ -150,7 +152,7 @@ def leader_for(space: FreeSpace, spot: Spot, own: Outline, rivals: list[Outline]
     return None
 
 
-def _shortest_line(space: FreeSpace, box: QRectF, curve: Outline) -> QLineF:
+def _shortest_line(space: FreeSpace, box: QRectF, curve: ColumnExtents) -> QLineF:
     """The shortest line from a box to a curve."""
     columns = np.flatnonzero(np.isfinite(curve.tops))
     xs = space.xs[columns] + space.cell / 2

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from bandit_explorer.presentation.charts.marks import Mark, Stop
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labelling.label_plan import LabelPlan, Standing
+from bandit_explorer.render.charts.labelling.label_plan import LabelPlan, StandingLabel
 from bandit_explorer.render.charts.labelling.labels import Labels
 from bandit_explorer.render.charts.pixels import x_pixel
 from bandit_explorer.render.charts.style import style_of
@@ -25,7 +25,7 @@ class PlotLabels(Labels):
         self._plan = plan
         self.has_legend = plan.legend is not None
 
-    def _shown_at(self, resting: Stop) -> Iterator[Standing]:
+    def _shown_at(self, resting: Stop) -> Iterator[StandingLabel]:
         """The labels that stand still, but for notes on what the cursor has yet to uncover."""
         if self._plan.chart.ends_at_cursor() and resting is not None:
             head = self._head_at(resting)

@@ -16,8 +16,8 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.render.charts.labelling.free_space import (
     Cells,
+    ColumnExtents,
     FreeSpace,
-    Outline,
     any_in_boxes,
 )
 from bandit_explorer.render.charts.labelling.label_text import NAME_LINE, LabelText
@@ -94,7 +94,7 @@ class Tracks:
         self._shift_costs = np.minimum(shift_cost * shifts**2, _HOP_COST).astype(np.float32)
 
     def best_track(
-        self, text: LabelText, line: Outline, heights: Floats, end: float
+        self, text: LabelText, line: ColumnExtents, heights: Floats, end: float
     ) -> Track | None:
         """The best path for a label, or None if at some key it has no place.
 
@@ -178,7 +178,7 @@ class Tracks:
         return costs
 
     def _distances_when_parked(
-        self, text: LabelText, line: Outline, left: float, off_level: Floats
+        self, text: LabelText, line: ColumnExtents, left: float, off_level: Floats
     ) -> tuple[Floats, NDArray[np.int16], Cells]:
         """How a label that has stopped stands to the part of its curve that is drawn so far.
 

@@ -14,7 +14,7 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
-from bandit_explorer.lessons.markup import Line, parsed
+from bandit_explorer.lessons.markup import MarkupLine, parsed
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.compute import KnownResults
@@ -23,7 +23,7 @@ from bandit_explorer.presentation.setup_words import describe_policy
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export.web import plan
-from bandit_explorer.render.export.web.plan import Step
+from bandit_explorer.render.export.web.plan import WebStep
 from bandit_explorer.render.export.web.plots import Plots
 from bandit_explorer.render.export.web.reel import Reel
 from bandit_explorer.render.export.web.vectors import Vectors
@@ -101,7 +101,7 @@ class _Line(NamedTuple):
     """A line of a page's words, and when it is shown."""
 
     key: str  # This is "title", "caption", "question" or "answer".
-    text: Line
+    text: MarkupLine
     first_step: int  # It is shown from this step on.
 
 
@@ -115,7 +115,9 @@ class _Document:
         self._known = known
         self._sections: list[str] = []
 
-    def add_page(self, words: Words, steps: Sequence[Step], progress: Progress, name: str) -> None:
+    def add_page(
+        self, words: Words, steps: Sequence[WebStep], progress: Progress, name: str
+    ) -> None:
         """Add the section of a lesson's page, whose `words` have the numbers of its last beat.
 
         The contents list it by its title, or by `name` if it has none.
@@ -180,7 +182,7 @@ class _Document:
 
     def _figure(
         self,
-        steps: Sequence[Step],
+        steps: Sequence[WebStep],
         policy_slots: tuple[int, ...],
         live_lines: Callable[[Snapshot], list[str]],
         progress: Progress,

@@ -28,7 +28,7 @@ _LONGEST_HORIZON_RATIO = 2  # A longer horizon would make the export much slower
 _RunKey = tuple[Scenario, int]  # This is a scenario, and the number of one of its runs.
 
 
-class Step(NamedTuple):
+class WebStep(NamedTuple):
     """What is on show after one click.
 
     Attributes:
@@ -50,23 +50,23 @@ class WhatIf(NamedTuple):
     scenes: dict[str, Scene | None]
 
 
-def steps_of_scene(scene: Scene) -> list[Step]:
+def steps_of_scene(scene: Scene) -> list[WebStep]:
     """The one step of a scenario. While anything is hidden, it has no rounds after its cursor."""
     if scene.view.game:
         raise BanditError("A game that is under way cannot be put on a web page; end it first")
     scene = replace(scene, view=scene.view.without_guesses().pointing_at(None))
     if scene.view.hides_future:
-        return [Step(scene, scene.cursor, has_what_if=False)]
-    return [Step(scene, end(scene.scenario.horizon), _suits_what_if(scene))]
+        return [WebStep(scene, scene.cursor, has_what_if=False)]
+    return [WebStep(scene, end(scene.scenario.horizon), _suits_what_if(scene))]
 
 
-def steps_of_lesson(lesson: Lesson) -> list[list[Step]]:
+def steps_of_lesson(lesson: Lesson) -> list[list[WebStep]]:
     """The steps of each of a lesson's pages."""
     limits = _limits_of_secret_runs(lesson)
     return [_steps_of_page(page, lesson.notation, limits) for page in lesson.pages]
 
 
-def _steps_of_page(page: Page, notation: str, limits: dict[_RunKey, Cursor]) -> list[Step]:
+def _steps_of_page(page: Page, notation: str, limits: dict[_RunKey, Cursor]) -> list[WebStep]:
     scenes = [page.scene(stop).viewed(notation=notation) for stop in page.stops]
     steps = []
     for position, scene in enumerate(scenes):
@@ -78,7 +78,7 @@ def _steps_of_page(page: Page, notation: str, limits: dict[_RunKey, Cursor]) -> 
         is_due = scene.view.strip or position == len(scenes) - 1
         is_open = not scene.view.hides_future and (reach == finish or not moves(scene.view))
         has_what_if = is_due and is_open and _suits_what_if(scene)
-        steps.append(Step(scene, reach, has_what_if, secret_runs=limits.keys()))
+        steps.append(WebStep(scene, reach, has_what_if, secret_runs=limits.keys()))
     return steps
 
 
@@ -165,7 +165,7 @@ def moments(reach: Cursor, own: Sequence[Cursor], phases: Phases = USUAL_PHASES)
     return sorted(cursor for cursor in {*cursors, *own, reach} if cursor <= reach)
 
 
-def rough_frame_count(steps: Sequence[Step]) -> int:
+def rough_frame_count(steps: Sequence[WebStep]) -> int:
     """About how many frames a page's steps have, if they all move."""
     own_runs = len({scrubbed(step.scene) for step in steps})
     other_runs = _OTHER_VALUES * sum(step.has_what_if for step in steps)

@@ -25,7 +25,7 @@ from bandit_explorer.presentation.view.scene import Scene, phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.export.web import plan
-from bandit_explorer.render.export.web.plan import Step
+from bandit_explorer.render.export.web.plan import WebStep
 from bandit_explorer.render.export.web.plots import Plots
 
 Json = dict[str, Any]
@@ -47,7 +47,7 @@ class Reel:
 
     def __init__(
         self,
-        steps: Sequence[Step],
+        steps: Sequence[WebStep],
         new_plots: Callable[[], Plots],
         live_lines: Callable[[Snapshot], list[str]],
         known: KnownResults,
@@ -90,7 +90,7 @@ class Reel:
         plots = self._frames[self._recorded[-1]["frame"]]["plots"]
         return ["".join(pieces[number] for number in plot["narrow"]) for plot in plots]
 
-    def _step(self, step: Step) -> Json:
+    def _step(self, step: WebStep) -> Json:
         scene = step.scene
         if scene.view.game:
             return self._game_step(scene)
@@ -128,7 +128,7 @@ class Reel:
             "verdicts": [quiz.verdict(snapshot.viewed(activity=guess)) for guess in guesses],
         }
 
-    def _what_if(self, step: Step) -> Json | None:
+    def _what_if(self, step: WebStep) -> Json | None:
         """A track for each value of the main what-if number; None if no other value can be shown.
 
         Each value of a chart of many runs has one frame, since such charts are slow to paint.
@@ -185,7 +185,7 @@ class Reel:
             arms_alone=True,
         )
         cursor = START if view.means_hidden else end(horizon)
-        return self._step(Step(Scene(rivals.scenario, cursor, view), cursor, has_what_if=False))
+        return self._step(WebStep(Scene(rivals.scenario, cursor, view), cursor, has_what_if=False))
 
     def _painter(self, scene: Scene) -> tuple[Snapshot, Plots]:
         """A scene's run and its plots, which are made once for all cursors."""

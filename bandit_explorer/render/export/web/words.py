@@ -9,7 +9,7 @@ from html import escape
 from PySide6.QtCore import QSizeF
 
 from bandit_explorer.lessons.latex_tokens import joined, tokens_of
-from bandit_explorer.lessons.markup import LIVE, Line, Span, Spans
+from bandit_explorer.lessons.markup import LIVE, MarkupLine, Spans, TextSpan
 from bandit_explorer.render.export.web.vectors import Vectors
 from bandit_explorer.render.prose import (
     MATHS_SIZE,
@@ -28,7 +28,9 @@ _FORMULA_EM = 100  # A formula is painted with an em of so many units.
 _AXIS_HEIGHT = 0.29  # A formula's axis lies so many ems above the baseline of the text.
 
 
-def element(line: Line, attributes: str, content: str, later_lines: Sequence[Line]) -> str:
+def element(
+    line: MarkupLine, attributes: str, content: str, later_lines: Sequence[MarkupLine]
+) -> str:
     """The element that holds a line's `content`. The first and last rows bring their table."""
     if not line.is_in_table:
         return f"<p {attributes}>{content}</p>\n"
@@ -48,11 +50,11 @@ class Typist:
         self._theme = theme
         self._notation = notation
 
-    def title(self, line: Line, numbers: LiveNumbers = ()) -> str:
+    def title(self, line: MarkupLine, numbers: LiveNumbers = ()) -> str:
         """The HTML of a line of a title."""
         return self._spans(line.spans_with_markers, numbers)
 
-    def line(self, line: Line, numbers: LiveNumbers = ()) -> str:
+    def line(self, line: MarkupLine, numbers: LiveNumbers = ()) -> str:
         """The HTML inside the `element` of a line of a caption, a question or an answer."""
         if line.is_in_table:
             tag = "th" if line.kind == "table head" else "td"
@@ -85,7 +87,7 @@ class Typist:
             follows_formula = bool(maths)
         return "".join(parts)
 
-    def _maths(self, span: Span, numbers: LiveNumbers) -> str:
+    def _maths(self, span: TextSpan, numbers: LiveNumbers) -> str:
         """The HTML of a span's formula. It is empty if there is none that can be typeset."""
         if span.maths is None:
             return ""
@@ -129,7 +131,7 @@ def _uncommented(latex: str) -> str:
     return joined(without_comments(tokens_of(latex)))
 
 
-def _styled(span: Span) -> str:
+def _styled(span: TextSpan) -> str:
     html = escape(span.text)
     for tag, applies in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
         if applies:

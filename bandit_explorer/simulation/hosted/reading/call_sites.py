@@ -4,7 +4,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, Step, steps_of
+from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, CodeStep, steps_of
 
 _LOADING_A_NAME = ("LOAD_FAST", "LOAD_ATTR")
 _CALLING = ("CALL", "CALL_KW", "PRECALL")  # In Python 3.11, a PRECALL comes before each CALL.
@@ -38,7 +38,7 @@ def call_sites(code: CodeType) -> tuple[CallSite, ...]:
     return tuple(sites)
 
 
-def _take_an_argument(steps: list[Step]) -> str:
+def _take_an_argument(steps: list[CodeStep]) -> str:
     """Remove the last steps, which leave one value on the stack, and give the last name in them."""
     name = ""
     growth = 0

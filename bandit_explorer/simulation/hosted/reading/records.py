@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.model.class_code import conventions
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Meanings
-from bandit_explorer.simulation.hosted.reading.steps import Step, code_of, steps_of
+from bandit_explorer.simulation.hosted.reading.steps import CodeStep, code_of, steps_of
 
 _PREAMBLE = ("RESUME", "NOP", "COPY_FREE_VARS", "MAKE_CELL")
 _SUBSCRIPTING = ("BINARY_SUBSCR", "BINARY_OP")
 
 
-class Record(NamedTuple):
+class PullRecord(NamedTuple):
     """The form in which a method wants a pull."""
 
     fields: Meanings
@@ -36,7 +36,7 @@ class Record(NamedTuple):
         return f"[{text}]" if self.is_in_a_list else text
 
 
-def record_in(method: object, parameter: str) -> Record | None:
+def record_in(method: object, parameter: str) -> PullRecord | None:
     """The record that a method takes from a parameter: a reward, perhaps the arm, and no more."""
     code = code_of(method)
     if code is None:
@@ -54,23 +54,23 @@ def record_in(method: object, parameter: str) -> Record | None:
     names = keys or next(filter(None, map(_names_unpacked_by, uses)), [])
     fields = {name: meaning for name in names if (meaning := _part_named(name))}
     is_plain = len(set(fields.values())) == len(names) and Meaning.REWARD in fields.values()
-    return Record(fields, bool(keys), is_in_a_list) if is_plain else None
+    return PullRecord(fields, bool(keys), is_in_a_list) if is_plain else None
 
 
-def _steps_after(variable: str, steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+def _steps_after(variable: str, steps: Sequence[CodeStep]) -> Iterator[Sequence[CodeStep]]:
     """For each place at which a variable is read, the steps that follow."""
     for position, step in enumerate(steps):
         if step.operation == "LOAD_FAST" and step.value == variable:
             yield steps[position + 1 :]
 
 
-def _key_read_by(steps: Sequence[Step]) -> str:
+def _key_read_by(steps: Sequence[CodeStep]) -> str:
     """The text in a subscript such as `["reward"]`, if the steps start with one."""
     is_text = steps[0].operation == "LOAD_CONST" and isinstance(steps[0].value, str)
     return steps[0].value if is_text and steps[1].operation in _SUBSCRIPTING else ""
 
 
-def _names_unpacked_by(steps: Sequence[Step]) -> list[str]:
+def _names_unpacked_by(steps: Sequence[CodeStep]) -> list[str]:
     """The names on the left of `arm, reward = ...`, if the steps start with such a line."""
     if steps[0].operation != "UNPACK_SEQUENCE":
         return []

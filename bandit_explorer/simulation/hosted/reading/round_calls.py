@@ -20,7 +20,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     says_nothing,
     sizes_among,
 )
-from bandit_explorer.simulation.hosted.reading.records import Record, record_in
+from bandit_explorer.simulation.hosted.reading.records import PullRecord, record_in
 from bandit_explorer.simulation.hosted.reading.signatures import named_parameters
 from bandit_explorer.simulation.hosted.reading.steps import code_of
 
@@ -52,7 +52,7 @@ class RoundCall:
         """
         self._method = method
         self._parameters = parameters
-        self.record: Record | None = None  # A parameter takes the pull in this form.
+        self.record: PullRecord | None = None  # A parameter takes the pull in this form.
         self.meanings: Meanings = linear_among(parameters, {Meaning.FEATURES} & {*offered})
         for name in self.open_to_the_user:
             if name in handing.given:

@@ -15,7 +15,7 @@ _SYNONYMS = {"LOAD_METHOD": "LOAD_ATTR", "LOAD_DEREF": "LOAD_FAST", "STORE_DEREF
 _GROWTH = {"LOAD_FAST": 1, "STORE_FAST": -1}  # These may be half of an instruction.
 
 
-class Step(NamedTuple):
+class CodeStep(NamedTuple):
     """One instruction."""
 
     operation: str
@@ -30,13 +30,13 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=KEPT_FUNCTIONS)
-def steps_of(code: CodeType) -> tuple[Step, ...]:
+def steps_of(code: CodeType) -> tuple[CodeStep, ...]:
     steps = []
     for each in dis.get_instructions(code):
         start = (each.positions.lineno, each.positions.col_offset) if each.positions else ()
         for operation, value in _parts(each):
             growth = _GROWTH.get(operation) or dis.stack_effect(each.opcode, each.arg)
-            steps.append(Step(operation, value, start, each.is_jump_target, growth))
+            steps.append(CodeStep(operation, value, start, each.is_jump_target, growth))
     return tuple(steps)
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, Step, steps_of
+from bandit_explorer.simulation.hosted.reading.steps import KEPT_FUNCTIONS, CodeStep, steps_of
 
 _AS_FUNCTIONS = {"GET_ITER": "iter", "BINARY_OP": "operator"}
 _NAMELESS = "?"
@@ -62,7 +62,7 @@ def unpacked_calls(code: CodeType) -> Iterator[tuple[str, list[str]]]:
             yield chain[-1], list(_targets(steps[position:]))[: step.value]
 
 
-def _targets(steps: Iterable[Step]) -> Iterator[str]:
+def _targets(steps: Iterable[CodeStep]) -> Iterator[str]:
     """The names that these steps assign to."""
     for step in steps:
         if step.operation.startswith("STORE"):

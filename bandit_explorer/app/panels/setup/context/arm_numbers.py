@@ -16,7 +16,7 @@ from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.features import Vector
 from bandit_explorer.presentation.contexts.forms import by_row, by_weights
 from bandit_explorer.widgets.controls import MUTED, Note, heading
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _BASIS = Choice(
     "Given as",
@@ -35,9 +35,11 @@ class ArmNumbers(QWidget):
         super().__init__()
         self._session = session
         self._first = 0  # The top field shows the arm at this position.
-        self.basis = Form({"basis": _BASIS}, self._change_basis, session)
+        self.basis = ParameterForm({"basis": _BASIS}, self._change_basis, session)
         self.note = Note(MUTED)
-        self.form = Form({str(row): _NUMBERS for row in range(MOST_ROWS)}, self._apply, session)
+        self.form = ParameterForm(
+            {str(row): _NUMBERS for row in range(MOST_ROWS)}, self._apply, session
+        )
         for field in self.form.fields.values():
             field.display(())  # It needs a value to go back to, even if it is never shown.
             field.label.setTextFormat(Qt.TextFormat.PlainText)

@@ -17,7 +17,7 @@ from bandit_explorer.model.bandit.contexts.context import ORDER, Context
 from bandit_explorer.presentation.contexts.forms import ContextForm, in_form
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets.controls import MUTED, Card, Fold, Note
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 _FORM = Choice(
     "Contexts",
@@ -41,7 +41,7 @@ class ContextEditor(Fold):
         super().__init__("Context and weights…", Card(), tip)
         self._session = session
         self._arm = 0
-        self.form = Form({"form": _FORM, "order": ORDER}, self._apply, session)
+        self.form = ParameterForm({"form": _FORM, "order": ORDER}, self._apply, session)
         self.summary = Note(MUTED)
         self.coordinates = CoordinateEditor(session)
         self.rows = RowEditor(session)
@@ -59,7 +59,7 @@ class ContextEditor(Fold):
         self._arm = arm
         context = self._session.scenario.context
         if context is None or self._session.view.means_hidden:
-            for form in self.findChildren(Form):
+            for form in self.findChildren(ParameterForm):
                 form.abandon()  # Its half-typed text must not be applied when it loses the focus.
             self.hide()
             return

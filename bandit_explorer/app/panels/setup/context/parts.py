@@ -16,7 +16,7 @@ from bandit_explorer.model.bandit.features import Vector
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts import parts
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, heading, link_button
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.keyboard import leave_field
 
 MOST_EDITED_ROWS = 24
@@ -46,7 +46,7 @@ class _PartEditor(QWidget):
         self.remove_button = link_button("Remove", f"Remove this {self.noun}", self._remove)
         self.remove_button.setAccessibleName(f"Remove this {self.noun}")
         self.remove_button.removes = True
-        self.form = Form(self.parameters, self._apply, session)
+        self.form = ParameterForm(self.parameters, self._apply, session)
         for field in self.form.fields.values():
             field.display("")  # It needs a value to go back to, even if it is never shown.
         self.message = Note(ERROR)

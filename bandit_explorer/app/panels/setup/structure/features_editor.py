@@ -12,7 +12,7 @@ from bandit_explorer.model.bandit.features import THETA
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.widgets.controls import ERROR, Note, link_button
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 
 
 class FeaturesEditor(QWidget):
@@ -21,7 +21,7 @@ class FeaturesEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.form = Form({"theta": THETA}, self._apply, session)
+        self.form = ParameterForm({"theta": THETA}, self._apply, session)
         self.add_button = link_button("+ Feature", "Add a feature, which starts at 0", self._add)
         self.add_button.setAccessibleName("Add a feature")
         self.remove_button = link_button("Remove last", "Remove the last feature", self._remove)

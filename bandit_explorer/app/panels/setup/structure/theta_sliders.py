@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.slider_stops import FINE_STEPS, even_stops, with_present_value
 from bandit_explorer.presentation.view.options.plane import columns_of
-from bandit_explorer.widgets.editors.form import Form
+from bandit_explorer.widgets.editors.form import ParameterForm
 from bandit_explorer.widgets.editors.slider_field import SliderField
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -31,7 +31,9 @@ class ThetaSliders(QWidget):
         self._columns: dict[str, int] = {}
         self._reach = 0.0
         session.started.connect(self._forget_stops)
-        self.form = Form(dict.fromkeys(_KEYS, _COORDINATE), self._apply, session, sliders=_KEYS)
+        self.form = ParameterForm(
+            dict.fromkeys(_KEYS, _COORDINATE), self._apply, session, sliders=_KEYS
+        )
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.form)

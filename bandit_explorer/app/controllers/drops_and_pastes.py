@@ -31,7 +31,7 @@ def _can_be_reopened(picture: Path) -> bool:
     return True
 
 
-class Arrivals:
+class DropsAndPastes:
     """The controller that hands dropped and pasted things to whatever can take them.
 
     Args:
