@@ -1,1 +1,1 @@
-"""The dialogs for writing a page and for pasting means."""
+"""The dialogs for writing and printing a lesson, importing means and tables, and grading."""
