@@ -58,6 +58,7 @@ class RunProgress(QObject):
             self._timer.stop()
             if self._toast.text() == self._shown_text:
                 self._toast.hide()
+            self._shown_text = None
             self._plots.fade(False)
 
     def _show(self) -> None:
