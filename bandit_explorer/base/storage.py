@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -34,12 +35,13 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: PathLike) -> str:
-    """A UTF-8 file's text, without any byte order mark."""
+    """A UTF-8 file's text, without any byte order mark, and with LF for an old Mac's CR."""
     try:
-        return read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig")
+        text = read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError:
         problem = "is not UTF-8 text; save it again as UTF-8"
         raise BanditError(problem, file=os.fspath(path)) from None
+    return re.sub(r"\r(?!\n)", "\n", text)  # A CR LF stays, so that saving can keep it.
 
 
 def in_real_folder(path: PathLike) -> Path:

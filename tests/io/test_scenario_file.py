@@ -59,6 +59,11 @@ def test_a_file_saved_by_notepad_opens(file):
     assert load(edited(file, "\n", "\r\n", "\ufeff" + TEXT)) == THREE_COINS
 
 
+def test_a_file_with_an_old_macs_line_ends_opens(file):
+    file.write_bytes(f"# A comment\n{TEXT}".replace("\n", "\r").encode())
+    assert load(file) == THREE_COINS
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
