@@ -133,12 +133,61 @@ def played(folder, methods, **names):
             "select_arm() chooses, and learn() learns.",
         ),
         ([MADE, "def reset(self): self.arm = 1", CHOOSE, UPDATE], ""),
+        (
+            [MADE, CHOOSE, UPDATE.replace("reward)", "reward, k)")],
+            "In update(), k gets the number of arms.",
+        ),
         ([MADE, "def choose(self): return __import__('numpy').array([self.arm])", UPDATE], ""),
     ],
 )
 def test_the_usual_forms_play_and_what_was_recognised_is_said(tmp_path, methods, said):
     trace = played(tmp_path, methods)
     assert (trace.arms.tolist(), trace.recognised) == (STAYING, said)
+
+
+def with_tally(name, start, keeping="pass", reading="repr"):
+    return [
+        f"{MADE}; import collections, numpy as np; self.{name} = {start}",
+        f"def choose(self): {reading}(self.{name}); return self.arm",
+        f"{UPDATE}; {keeping}",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("seen", "[0] * k"),
+        ("steps", "dict.fromkeys(range(k), 0)"),
+        ("N", "np.ones((k, 1))"),
+        ("arm_counts", "collections.Counter()"),
+        ("t", "1"),
+    ],
+)
+def test_a_tally_that_is_left_to_the_caller_is_warned_of(tmp_path, name, start):
+    assert played(tmp_path, with_tally(name, start)).recognised == (
+        f"Its results may be wrong, because it reads {name} but never updates it; "
+        "if its caller does that, move the line into update()."
+    )
+
+
+@pytest.mark.parametrize(
+    "methods",
+    [
+        with_tally("counts", "[0] * k", "alias = self.counts; alias[arm] += 1"),
+        with_tally("costs", "[0] * k", "self.costs[arm] += 0"),
+        with_tally("counts", "[0] * k", reading="len"),
+        with_tally("prior_counts", "[0] * k"),
+        with_tally("weights", "[1] * k"),
+        with_tally("t", "1; t = 1; self.t = t"),
+    ],
+)
+def test_a_constant_or_a_tally_that_is_kept_gets_no_warning(tmp_path, methods):
+    assert played(tmp_path, methods).recognised == ""
+
+
+def test_a_comparison_also_warns_of_a_tally(tmp_path, capsys):
+    be.compare(alone(policy_in(tmp_path, class_of(*with_tally("visits", "0"))), COINS, 5), runs=3)
+    assert capsys.readouterr().err.count("Mine: Its results may be wrong") == 1
 
 
 def test_a_class_in_the_manuals_form_has_no_other_method_called(tmp_path):

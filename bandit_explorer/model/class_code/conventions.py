@@ -110,6 +110,15 @@ ABOUT_AN_ARM_WORD = _named("mean|count|prob|probability|round|step|time|features
 COUNTING_WORD = _named("n|num|nb|max|min")
 NOT_GIVEN_WORD = _named("context|features?|states?|cost|env|done|info|alpha|epsilon|eta|lr")
 
+# The attributes of a policy.
+
+# By its `squeezed` name, it counts pulls or rounds.
+TALLY = _named(
+    r"\w*(?<!dis)(count|counter|pull|play|visit|trial)s?", "n[ast]?|t|(time)?steps|timestep|round"
+)
+# It is meant to keep the value that it has at the start, even if that is 0.
+STARTING_VALUE = _named(r"\w*(prior|init|pseudo|bias|offset|min|warm)\w*")
+
 # What a class asks of its bandit or of an arm, by the `squeezed` name without any "get".
 
 _MEAN = (

@@ -25,13 +25,14 @@ from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
 from bandit_explorer.simulation.hosted.methods import Methods
 from bandit_explorer.simulation.hosted.own_loop import ROUNDS_AT_ONCE, WHOLE_REWARDS, OwnLoop
-from bandit_explorer.simulation.hosted.printing import heard_once, muted
+from bandit_explorer.simulation.hosted.printing import heard_once, muted, print_once
 from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Sizes
 from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
 from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, Misuse, StandIn
 from bandit_explorer.simulation.hosted.table import HOW_IT_IS_READ, Table
+from bandit_explorer.simulation.hosted.tallies import unkept_tallies
 from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 
@@ -44,8 +45,11 @@ _LOADING = 2**63  # It sets the seed of a file's own lines apart from that of it
 
 def choices_of(policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey) -> Choices:
     """Play one run of a class, and give the arm that it pulled in each round."""
+    _, _, run = tape_key
     with Player(policy, tape_key, board).started() as player:
         choices = player.play_all(report)
+        if run == 1:
+            _warn_of_unkept_tallies(player)
     _refuse_use_of_the_means(player, choices, report)
     return choices
 
@@ -58,9 +62,21 @@ def choices_and_remarks_of(
         with player.explaining():
             recognised = remarks.recognised(player.maker, policy)
         choices = player.play_all(report)
+        warning = _warn_of_unkept_tallies(player)
     _refuse_use_of_the_means(player, choices, report)
-    sentences = [recognised, *player.findings, remarks.on_decoys(player.truths_read)]
+    sentences = [warning, recognised, *player.findings, remarks.on_decoys(player.truths_read)]
     return choices, " ".join(filter(None, sentences))
+
+
+def _warn_of_unkept_tallies(player: "Player") -> str:
+    """Give any warning on a class that has played, and print it for a command or a script."""
+    maker = player.maker
+    with player.explaining():
+        names = unkept_tallies(player.object, maker.abilities.code, maker.roles, player.arm_count)
+    warning = remarks.on_unkept_tallies(names, maker.roles)
+    if warning:
+        print_once(f"{player.title}: {warning}\n")
+    return warning
 
 
 def _refuse_use_of_the_means(player: "Player", choices: Choices, report: Report) -> None:

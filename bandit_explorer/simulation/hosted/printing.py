@@ -93,9 +93,10 @@ def _show_warning(
     file: Any = None,
     line: str | None = None,
 ) -> None:
-    _print_once(warnings.formatwarning(message, category, filename, lineno, line))
+    print_once(warnings.formatwarning(message, category, filename, lineno, line))
 
 
 @lru_cache(maxsize=1024)
-def _print_once(text: str) -> None:
+def print_once(text: str) -> None:
+    """Write a text on standard error, unless this process has done so before."""
     sys.stderr.write(text)

@@ -53,6 +53,17 @@ def on_decoys(names: list[str]) -> str:
     )
 
 
+def on_unkept_tallies(names: list[str], roles: Roles) -> str:
+    """A sentence on the tallies that the class reads but does not keep; empty if it has none."""
+    if not names:
+        return ""
+    return (
+        f"Its results may be wrong, because it reads {_listed(names)} but never updates "
+        f"{'it' if len(names) == 1 else 'them'}; if its caller does that, move the line into "
+        f"{roles.update}()."
+    )
+
+
 def on_the_calls(error: BaseException, maker: Maker, policy: PythonPolicy) -> str:
     """What the app expects of methods that it has recognised, if that may explain the error."""
     roles = maker.roles

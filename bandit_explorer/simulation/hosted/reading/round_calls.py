@@ -25,8 +25,8 @@ from bandit_explorer.simulation.hosted.reading.signatures import named_parameter
 from bandit_explorer.simulation.hosted.reading.steps import code_of
 
 PULL = [Meaning.ARM, Meaning.REWARD]
-# The user is told of any other meaning, and of a pull whose parameter's name says nothing.
-_PLAIN = (Meaning.ARMS, Meaning.HORIZON, Meaning.CONTEXT, Meaning.FEATURES, Meaning.GIVEN, *PULL)
+# These meanings are never guesses, so the user is not told of them.
+_PLAIN = (Meaning.HORIZON, Meaning.CONTEXT, Meaning.FEATURES, Meaning.GIVEN)
 
 
 class RoundCall:
@@ -53,6 +53,7 @@ class RoundCall:
         self._method = method
         self._parameters = parameters
         self.record: PullRecord | None = None  # A parameter takes the pull in this form.
+        self._learns = learns
         self.meanings: Meanings = linear_among(parameters, {Meaning.FEATURES} & {*offered})
         for name in self.open_to_the_user:
             if name in handing.given:
@@ -98,9 +99,16 @@ class RoundCall:
         guesses = {}
         for each in self._parameters:
             meaning = self.meanings.get(each.name)
-            if meaning and (meaning not in _PLAIN or (meaning in PULL and says_nothing(each))):
+            if meaning and self._is_a_guess(each, meaning):
                 guesses[each.name] = meaning
         return guesses
+
+    def _is_a_guess(self, parameter: Parameter, meaning: Meaning) -> bool:
+        if meaning in PULL:
+            return says_nothing(parameter)
+        if meaning is Meaning.ARMS:  # In `update`, a `k` or an `arm_count` may be the arm's pulls.
+            return self._learns
+        return meaning not in _PLAIN
 
     @property
     def _left(self) -> list[Parameter]:
