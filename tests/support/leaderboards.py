@@ -33,8 +33,8 @@ def mixed_gradebook(names=NAMES):
             Grade(names[1], Status.OK, **right),
             Grade(names[2], Status.DEPARTS, regret_mean=3.0, regret_se=1.0, **wrong),
             Grade(names[3], Status.DEPARTS, regret_mean=12.0, regret_se=2.0, **wrong),
-            Grade(names[4], Status.ERROR, message=f"In {names[4]}.py: {names[4]}Error: IndexError"),
-            Grade(names[5], Status.TIMEOUT, message=f"In {names[5]}.py: it passed the time limit"),
+            Grade(names[4], Status.ERROR, message=f"In {names[4]}.py", failure="raised IndexError"),
+            Grade(names[5], Status.TIMEOUT, message=f"In {names[5]}.py", failure="ran out of time"),
         ]
     )
 

@@ -39,6 +39,7 @@ class Grade:
         right_numbers: What the policy to match would have seen just before that pull.
         is_variant: Whether it departs only because its t counts the pulls so far, not the round.
         message: What went wrong and what was recognised, in a line that names no one else.
+        failure: What stopped it, in a few words of which none is the student's. It may be empty.
         replaced_defaults: The part of the message that says which defaults the arguments replaced.
         policy: The policy that plays its class, unless no class was found.
         failed_run: The run in which an error or the time limit stopped it.
@@ -54,6 +55,7 @@ class Grade:
     right_numbers: Round | None = field(default=None, compare=False, repr=False)
     is_variant: bool = False
     message: str = ""
+    failure: str = ""
     replaced_defaults: str = ""
     policy: PythonPolicy | None = None
     failed_run: int | None = None

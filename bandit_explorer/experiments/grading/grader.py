@@ -163,7 +163,8 @@ class _Grading:
             policy = policy_of(submission, self._assignment.names)
         except BanditError as error:
             message = messages.of_error(error, submission)
-            self._settle(Grade(submission.name, Status.ERROR, message=message))
+            failure = messages.summary_of(error)
+            self._settle(Grade(submission.name, Status.ERROR, message=message, failure=failure))
         else:
             future = self._threads.submit(self._mark, submission, policy)
             future.add_done_callback(self._finished.put)

@@ -19,6 +19,7 @@ from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.confined.host import (
+    ClassProgress,
     ConfinedHost,
     Launcher,
     OutOfMemory,
@@ -104,20 +105,31 @@ def mark(
         try:
             policy, replaced = _with_arguments(policy, assignment, host, lambda: progress(0))
             outcome = _play_and_judge(policy, assignment, host, progress)
-        except Stopped as error:
-            status = Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR
-            message = messages.of_stop(policy, host.position, error.problem)
-        except (OutOfMemory, MemoryError):
-            status = Status.ERROR
-            message = messages.of_stop(policy, host.position, f"used over {messages.MEMORY}")
-        except BanditError as error:
-            status = Status.ERROR
-            message = messages.of_error(error, submission)
+        except (BanditError, OutOfMemory, MemoryError) as error:
+            grade = _failed(submission, policy, error, host.position)
         else:
-            return _with_replaced(_finished(submission, policy, assignment, outcome), replaced)
-        run = max(host.position.run, 1)
-        grade = Grade(submission.name, status, message=message, policy=policy, failed_run=run)
-        return _with_replaced(grade, replaced)
+            grade = _finished(submission, policy, assignment, outcome)
+    return _with_replaced(grade, replaced)
+
+
+def _failed(
+    submission: Submission, policy: PythonPolicy, error: Exception, position: ClassProgress
+) -> Grade:
+    """The grade of a submission that an error or a limit has stopped at this position."""
+    if isinstance(error, Stopped):
+        message = messages.of_stop(policy, position, error.problem)
+    elif isinstance(error, BanditError):
+        message = messages.of_error(error, submission)
+    else:
+        message = messages.of_stop(policy, position, f"used over {messages.MEMORY}")
+    return Grade(
+        submission.name,
+        Status.TIMEOUT if isinstance(error, OutOfTime) else Status.ERROR,
+        message=message,
+        failure=messages.summary_of(error),
+        policy=policy,
+        failed_run=max(position.run, 1),
+    )
 
 
 def _with_replaced(grade: Grade, replaced: str) -> Grade:

@@ -7,9 +7,17 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_SUBMISSION_BYTES
 from bandit_explorer.experiments.check import Departure, words_on_t
 from bandit_explorer.experiments.grading.submissions import Submission
+from bandit_explorer.model.class_code.class_errors import (
+    MissingArgument,
+    NoPolicy,
+    NotPython,
+    NoValidArm,
+    Raised,
+    SeveralPolicies,
+)
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.confined.host import ClassProgress
+from bandit_explorer.simulation.confined.host import ClassProgress, OutOfMemory, OutOfTime, Stopped
 from bandit_explorer.simulation.hosted.faults import where_and_when
 
 MEMORY = f"{MAX_SUBMISSION_BYTES / 2**30:g} GB of memory"
@@ -18,13 +26,24 @@ _WHAT_TO_WRITE = (
     "Write a class with three methods: __init__(self, arms), choose(self), which returns an arm's "
     "number from 0, and update(self, arm, reward)"
 )
-_HOW_TO_PICK = "The lecturer can also pick one, with the command grade --class NAME"
-# A class that lacks a value gets this advice, which is for someone who runs a class of their own.
-_ADVICE_ON_A_VALUE = re.compile(r"Give it under Arguments .* --argument (\w+)=VALUE.* horizon\.")
-_WHO_GIVES_A_VALUE = (
-    r"The student can give \1 a default. Or the lecturer can grade again with a value: "
-    r"under Arguments in the grading dialog, or with --argument \1=VALUE."
+_HOW_TO_PICK = (
+    "The lecturer can also pick one: under Class in the grading dialog, or with --class NAME"
 )
+_SUMMARIES: dict[type[BaseException], str] = {
+    NotPython: "is not valid Python",
+    NoPolicy: "has no policy",
+    SeveralPolicies: "has several policies",
+    MissingArgument: "needs an argument",
+    NoValidArm: "chose no valid arm",
+    OutOfTime: "ran out of time",
+    Stopped: "stopped Python",
+    OutOfMemory: "ran out of memory",
+    MemoryError: "ran out of memory",
+    ModuleNotFoundError: "needs a missing module",
+    ZeroDivisionError: "divided by zero",
+    EOFError: "waited for typed input",
+    SystemExit: "quit early",
+}
 _LONGEST = 600  # characters
 # These match the folders of an absolute path: in quotes or brackets, where they may have spaces,
 # and anywhere else.
@@ -64,17 +83,35 @@ def of_stop(policy: PythonPolicy, position: ClassProgress, problem: str) -> str:
 
 
 def of_error(error: BanditError, submission: Submission) -> str:
-    """An error's words, with each path cut down to its file's name."""
-    text = str(error).replace(str(submission.path), submission.path.name)
-    text = _without_folders(text)
-    text = _ADVICE_ON_A_VALUE.sub(_WHO_GIVES_A_VALUE, text)
-    if text.endswith("keep only one policy"):
-        text += f". {_HOW_TO_PICK}"
-    if "MemoryError" in text:
-        text += f". A submission may use {MEMORY}"
-    if text.endswith("defines no class"):
-        text += f". {_WHAT_TO_WRITE}"
-    return one_line(text)
+    """An error's words, with advice that fits grading, and each path cut down to a file's name."""
+    text = _with_advice(error).replace(str(submission.path), submission.path.name)
+    return one_line(_without_folders(text))
+
+
+def _with_advice(error: BanditError) -> str:
+    match error:
+        case MissingArgument(names=[name, *_]):
+            return error.with_advice(
+                f"The student can give {name} a default. Or the lecturer can grade again with a "
+                f"value: under Arguments in the grading dialog, or with --argument {name}=VALUE"
+            )
+        case SeveralPolicies():
+            return f"{error}. {_HOW_TO_PICK}"
+        case NoPolicy():
+            return f"{error}. {_WHAT_TO_WRITE}"
+        case Raised() if error.kind is MemoryError:
+            return f"{error}. A submission may use {MEMORY}"
+    return str(error)
+
+
+def summary_of(error: BaseException) -> str:
+    """What went wrong, in a few words of which none is the student's; empty if it is unusual."""
+    kind = error.kind if isinstance(error, Raised) else type(error)
+    if kind in _SUMMARIES:
+        return _SUMMARIES[kind]
+    if isinstance(error, Raised) and kind not in (Exception, BaseException):
+        return f"raised {kind.__name__}"
+    return ""
 
 
 def _without_folders(text: str) -> str:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.class_errors import NoPolicy, SeveralPolicies
 from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.outline import Likeness
 from bandit_explorer.model.class_code.user_code import SUFFIXES, CodeFiles
@@ -30,7 +31,7 @@ def policy_in(path: Path, choose: str, class_name: str = "") -> tuple[CodeFiles,
             code = CodeFiles.read(os.path.realpath(file), fence)
             classes = code.likenesses(choose)
         except BanditError as error:
-            errors.append(BanditError(error.problem, file=file.name))
+            errors.append(type(error)(error.problem, file=file.name))
             continue
         for name, likeness in classes.items():
             found.setdefault(Likeness.NAMED if name == class_name else likeness, []).append(
@@ -40,11 +41,12 @@ def policy_in(path: Path, choose: str, class_name: str = "") -> tuple[CodeFiles,
     if errors and best < Likeness.CHOOSES_AND_LEARNS:  # The policy may be in the faulty file.
         raise errors[0]
     if not found:
-        raise BanditError("defines no class", file=path.name)
+        raise NoPolicy("defines no class", file=path.name)
     if len(found[best]) > 1:
         names = [f"{name} in {Path(code.path).name}" for code, name in found[best]]
         listed = ", ".join(names[:_MOST_LISTED])
-        raise BanditError(f"has several classes ({listed}); keep only one policy", file=path.name)
+        problem = f"has several classes ({listed}); keep only one policy"
+        raise SeveralPolicies(problem, file=path.name)
     return found[best][0]
 
 
@@ -59,7 +61,7 @@ def _code_files(folder: Path) -> list[Path]:
         if len(files) > _MOST_FILES:
             raise BanditError(f"has more than {_MOST_FILES} files of code", file=folder.name)
     if not files:
-        raise BanditError("has no Python file and no notebook", file=folder.name)
+        raise NoPolicy("has no Python file and no notebook", file=folder.name)
     return files
 
 

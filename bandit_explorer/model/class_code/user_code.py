@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import read_bytes
 from bandit_explorer.model.class_code import notebook, outline
+from bandit_explorer.model.class_code.class_errors import NoPolicy, NotPython
 from bandit_explorer.model.class_code.fence import Fence
 from bandit_explorer.model.class_code.helpers import Layout, layout_of
 from bandit_explorer.model.class_code.outline import Likeness
@@ -74,13 +75,13 @@ class CodeFiles:
             problem = f"{error.msg} ({self.place(error.lineno or 1)})"
         except outline.NOT_PYTHON as error:
             problem = str(error) or "it is nested too deeply"
-        raise BanditError(f"is not valid Python: {problem}", file=self.path)
+        raise NotPython(f"is not valid Python: {problem}", file=self.path)
 
     def policy_names(self, choose: str = "choose") -> list[str]:
         """The file's classes that are most like policies."""
         classes = self.likenesses(choose)
         if not classes:
-            raise BanditError("defines no class", file=self.path)
+            raise NoPolicy("defines no class", file=self.path)
         best = max(classes.values())
         return [name for name, likeness in classes.items() if likeness == best]
 

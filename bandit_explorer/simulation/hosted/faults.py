@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.class_errors import NoValidArm, Raised
 from bandit_explorer.model.class_code.installed import is_installed
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -24,6 +25,14 @@ class BadAnswer(Exception):
         super().__init__(problem)
         code = getattr(method, "__code__", None)
         self.place = (code.co_filename, code.co_firstlineno) if code else None
+
+
+class BadArm(BadAnswer):
+    """The method that chooses gave something that is no arm."""
+
+
+class BadPull(Misuse):
+    """The class asked its bandit to pull something that is no arm."""
 
 
 def explained(
@@ -55,7 +64,10 @@ def explained(
     problem = " ".join(problem.split())[:_LONGEST_PROBLEM]
     if hint and not isinstance(error, Misuse):
         problem = f"{problem.removesuffix('.')}. {hint}"
-    return BanditError(f"{where_and_when(place, policy, run, round)}: {problem}")
+    message = f"{where_and_when(place, policy, run, round)}: {problem}"
+    if isinstance(error, BadArm | BadPull):
+        return NoValidArm(message)
+    return Raised(message, type(error))
 
 
 def where_and_when(place: Place | None, policy: PythonPolicy, run: int, round: int) -> str:

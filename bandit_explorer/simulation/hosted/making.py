@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.model.class_code.arguments import ARMS, HORIZON
+from bandit_explorer.model.class_code.class_errors import MissingArgument
 from bandit_explorer.model.class_code.method_question import how_to_name
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.reading.abilities import Abilities
@@ -139,8 +139,7 @@ class Maker:
             raise BanditError(f"{self._title} takes no argument {unknown[0]!r}; {remedy}")
 
     def _lack_of(self, missing: list[Parameter]) -> BanditError:
-        name = missing[0].name
-        if name == "features":
+        if missing[0].name == "features":
             return BanditError(f"{self._title} needs features, but these arms have none")
         last_resort = "A parameter that takes an object needs a default in the class"
         for each in filter(may_be_the_true_means, missing):
@@ -148,13 +147,7 @@ class Maker:
                 f"But if {each.name} tells it what an arm pays, take it out. The app pays "
                 "the rewards, and wants one class that chooses among all the arms"
             )
-        names = " and ".join(each.name for each in missing)
-        return BanditError(
-            f"{self._title} needs a value for {names}. Give it under Arguments in "
-            f"the window, with --argument {name}=VALUE, or as arguments = {{ {name} = VALUE }}. "
-            f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon. '
-            f"{last_resort}"
-        )
+        return MissingArgument(self._title, tuple(each.name for each in missing), last_resort)
 
 
 def _as_objects(value: object) -> NDArray[np.object_]:

@@ -19,7 +19,7 @@ from bandit_explorer.base.random_streams import Stream, lanes
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted import libraries, remarks
-from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
+from bandit_explorer.simulation.hosted.faults import BadArm, BadPull, explained
 from bandit_explorer.simulation.hosted.labels import ArmLabels, UnfitLabel
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
 from bandit_explorer.simulation.hosted.making import Maker
@@ -30,7 +30,7 @@ from bandit_explorer.simulation.hosted.randomness import seed_generators
 from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning, Sizes
 from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 from bandit_explorer.simulation.hosted.serving import ROUND, Board
-from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, Misuse, StandIn
+from bandit_explorer.simulation.hosted.stand_in import WHAT_IT_HAS, Arm, Decoy, StandIn
 from bandit_explorer.simulation.hosted.table import HOW_IT_IS_READ, Table
 from bandit_explorer.simulation.hosted.tallies import unkept_tallies
 from bandit_explorer.simulation.progress import Report
@@ -311,7 +311,7 @@ class Player:
         return not isinstance(given, int | np.integer)
 
     def _as_arm(self, given: Any) -> int:
-        """The arm for an answer that is not a plain `int` in range, or else a `BadAnswer`."""
+        """The arm for an answer that is not a plain `int` in range, or else a `BadArm`."""
         if isinstance(given, np.ndarray) and given.size == 1:
             given = given.item()
         is_whole = isinstance(given, int | np.integer | Arm) and not isinstance(given, bool)
@@ -326,8 +326,8 @@ class Player:
         name = self.maker.roles.choose
         shown = quoted(given.item() if isinstance(given, np.generic) else given)
         if self._own_loop:
-            raise Misuse(f"It pulled {shown}, {problem}")
-        raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, {problem}")
+            raise BadPull(f"It pulled {shown}, {problem}")
+        raise BadArm(getattr(self.object, name), f"{name}() gave {shown}, {problem}")
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

@@ -118,6 +118,7 @@ def test_an_error_has_its_cause_and_its_place(lab, name):
 def test_an_endless_submission_times_out(lab, name):
     grade = lab[1][name]
     assert (grade.status, grade.rank, grade.failed_run) == ("timeout", None, 1)
+    assert grade.failure == "ran out of time"
     place = "line 1, before round 1" if name == "imports" else AT_THE_MISTAKE
     assert grade.message == f"In {name}.py, {place}: Ucb passed the time limit of 0.4 s"
 
@@ -227,6 +228,7 @@ def test_crashes_greed_and_children_under_the_usual_limits(tmp_path, monkeypatch
     assert f"{AT_THE_MISTAKE}: Ucb stopped Python, which crashed" in grades["crashés"].message
     assert f"{AT_THE_MISTAKE}: MemoryError" in grades["grabs"].message
     assert (grades["grows"].status, "of memory" in grades["grows"].message) == ("error", True)
+    assert grades["grabs"].failure == grades["grows"].failure == "ran out of memory"
     assert grades["stalls"].message.endswith("got no further in 0.5 s")
     assert grades["slow"].status == grades["parent"].status == "ok"
     assert [linux.status_of(pid) for pid in ids_in(tmp_path)] == [None] * 3

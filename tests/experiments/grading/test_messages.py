@@ -1,8 +1,11 @@
 """A row's message gives the advice that fits its fault, and says what the grading changed."""
 
+from unittest.mock import patch
+
 import pytest
 
 import bandit_explorer as be
+from bandit_explorer.experiments.grading import grader
 from tests.support.submissions import RANDOM, UCB1, ucb1_that, write_folder
 
 SCENARIO = be.Scenario(
@@ -26,6 +29,10 @@ FILES = {
     "departs": taking("c=1.5", ucb1_that("return 0", 2)),
     "fails": taking("c=1.5", ucb1_that("t / 0")),
     "lacks": taking("delta"),
+    "quotes": ucb1_that("raise type('AnnError', (KeyError,), {})('MemoryError: defines no class')"),
+    "no arm": ucb1_that("return 2"),
+    "no class": "",
+    "no python": "class (",
     "two": UCB1 + RANDOM,
     "typo": recognised(ucb1_that("self.Q", 1)),
     "divides": recognised(ucb1_that("t / 0", 1)),
@@ -38,7 +45,8 @@ FILES = {
 def book(tmp_path_factory):
     files = {f"{name}.py": code for name, code in FILES.items()}
     folder = write_folder(tmp_path_factory.mktemp("lab"), files)
-    return be.grade(SCENARIO, folder, policy=1, arguments={"c": 2})
+    with patch.object(grader, "cores", lambda: 1):  # A second core would load the package again.
+        return be.grade(SCENARIO, folder, policy=1, arguments={"c": 2})
 
 
 @pytest.fixture
@@ -62,6 +70,20 @@ def test_the_remedies_are_those_of_grading(said):
     assert "in the grading dialog, or with --argument delta=VALUE" in said["lacks"]
     assert "arguments = {" not in said["lacks"]
     assert "--class NAME" in said["two"]
+
+
+def test_a_failure_is_summed_up_by_its_kind_and_not_by_its_words(book, said):
+    expected = {
+        "lacks": "needs an argument",
+        "two": "has several policies",
+        "no class": "has no policy",
+        "no python": "is not valid Python",
+        "no arm": "chose no valid arm",
+        "fails": "divided by zero",
+        "quotes": "raised KeyError",
+    }
+    assert expected.items() <= {(grade.submission, grade.failure) for grade in book}
+    assert said["quotes"].endswith("defines no class'")
 
 
 def test_a_plain_bug_is_not_blamed_on_how_the_methods_are_called(said):

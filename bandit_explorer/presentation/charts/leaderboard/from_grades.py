@@ -1,8 +1,6 @@
 """From a gradebook to its leaderboard."""
 
-import builtins
 import math
-import re
 
 from bandit_explorer.base.cursor import end
 from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status
@@ -12,22 +10,6 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 
 _LONGEST_LABEL = 200
-_ERROR_NAME = re.compile(r"\b[A-Z][A-Za-z]*Error\b")
-# The first of these phrases that an error's message has gives its note.
-_NOTES_BY_PHRASE = {
-    "of memory": "ran out of memory",
-    "not valid Python": "is not valid Python",
-    "defines no class": "has no policy",
-    "has no Python file": "has no policy",
-    "has several classes": "has several policies",
-    "needs a value for": "needs an argument",
-    "but an arm is": "chose no valid arm",
-    "ModuleNotFoundError": "needs a missing module",
-    "ZeroDivisionError": "divided by zero",
-    "EOFError": "waited for typed input",
-    "SystemExit": "quit early",
-    "which crashed": "crashed Python",
-}
 
 
 def in_order(book: Gradebook) -> list[Grade]:
@@ -65,16 +47,10 @@ def note_of(grade: Grade) -> str:
         return VARIANT_NOTE
     if grade.departure:
         return f"wrong in round {grade.departure.round:,}"
-    if grade.status is Status.TIMEOUT:
-        return "ran out of time"
     if grade.status is Status.OK:
         return ""
-    for phrase, note in _NOTES_BY_PHRASE.items():
-        if phrase in grade.message:
-            return note
-    for name in _ERROR_NAME.findall(grade.message):
-        if hasattr(builtins, name):  # A student's own exception may bear their name.
-            return f"raised {name}"
+    if grade.failure:
+        return grade.failure
     return "stopped with an error" if grade.policy else "could not be read"
 
 
