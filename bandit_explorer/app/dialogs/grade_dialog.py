@@ -16,6 +16,7 @@ from bandit_explorer.experiments.check import why_not
 from bandit_explorer.experiments.grading import settings
 from bandit_explorer.experiments.grading.submissions import Contents
 from bandit_explorer.model.class_code.arguments import Arguments, ArgumentsTable
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, checkbox, embolden
@@ -28,19 +29,24 @@ _ARGUMENTS = ArgumentsTable(
     "Arguments",
     "Values such as c = 2, for each class that takes them. They replace a student's own default.",
 )
+_CLASS = replace(
+    PythonPolicy.parameters()["class_name"],
+    help="The class to take from a submission that has several.",
+)
 _WIDTH_IN_LINES = 28
 _NO_POLICY = 0
 _INK = QPalette.ColorRole.WindowText
 
 
 class GradeChoices(NamedTuple):
-    """What the lecturer has chosen. The first five are arguments of `grade_folder`."""
+    """What the lecturer has chosen. All but the last are for `grade_folder`."""
 
     runs: int
     time_limit: float | None = None
     policy: int | None = None
     either_t: bool = False
     arguments: Mapping[str, Any] = Arguments({})
+    class_name: str = ""
     hides_names: bool = False
 
 
@@ -77,6 +83,10 @@ class GradeDialog(QDialog):
         self.arguments = TextField(typed_arguments, self._take_arguments, live=False)
         self.arguments.line.setPlaceholderText("optional, such as c = 2")
         self.arguments.display("")
+        self.class_name = TextField(_CLASS, self._take_class_name, live=False)
+        self.class_name.line.setPlaceholderText("its name, if a file has several classes")
+        self.class_name.display("")
+        self._fields = (self.runs, self.time_limit, self.arguments, self.class_name)
         self.policy = Dropdown()
         self.policy.setAccessibleName("Should match")
         self.policy.setToolTip("Every pull is checked against this policy's own choice.")
@@ -111,7 +121,7 @@ class GradeDialog(QDialog):
             f"{counted(scenario.horizon, 'round')}. Its policies are the references.",
         ]
         form = QFormLayout()
-        for field in (self.runs, self.time_limit, self.arguments):
+        for field in self._fields:
             form.addRow(field.label, field.editor)
             form.addRow(field.message)
         form.addRow("Should match", self.policy)
@@ -140,13 +150,17 @@ class GradeDialog(QDialog):
         self.choices = self.choices._replace(arguments=_ARGUMENTS.read(text))
         self.arguments.display(text)
 
+    def _take_class_name(self, text: str) -> None:
+        self.choices = self.choices._replace(class_name=str(_CLASS.clean(text)))
+        self.class_name.display(self.choices.class_name)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in a field only takes its number. Running the code needs the button itself.
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
     def accept(self) -> None:
-        if self.runs.commit() and self.time_limit.commit() and self.arguments.commit():
+        if all(field.commit() for field in self._fields):
             policy = self.policy.currentData()
             self.choices = self.choices._replace(
                 policy=None if policy == _NO_POLICY else policy,
@@ -161,7 +175,7 @@ def _left_out(files: Sequence[str], hides_names: bool) -> str:
     if not files:
         return ""
     which = counted(len(files), "other file") if hides_names else first_few(files)
-    return f"Left out: {which}. Unpack any archive first."
+    return f"Left out: {which}."
 
 
 def _policy_items(scenario: Scenario) -> list[tuple[str, object]]:

@@ -172,6 +172,7 @@ class GradingCommands(QObject):
                 either_t=choices.either_t,
                 time_limit=choices.time_limit,
                 arguments=choices.arguments,
+                names={"class_name": choices.class_name},
                 progress=progress,
                 on_grade=settled.append,
             )
