@@ -19,7 +19,7 @@ from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
-from tests.support.leaderboards import LAB, NAMES, gradebook_of, mixed_gradebook
+from tests.support.leaderboards import LAB, NAMES, gradebook, gradebook_of, mixed_gradebook
 from tests.support.samples import DATA
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -55,10 +55,10 @@ def lesson_file(path, **view):
 def test_the_lines_run_from_the_best_down_with_the_reference_in_its_place(tmp_path):
     be.save_figure(mixed_gradebook(), path := tmp_path / "a.csv")
     assert list(csv.reader(path.read_text(encoding="utf-8").splitlines()))[1:] == [
-        ["1", "'=Zbigniew", "departs", "3.0", "1.0", "wrong in round 7"],
         ["", "UCB1", "reference", "6.0", "0.5", ""],
-        ["2", "Ximena", "ok", "6.0", "0.5", ""],
-        ["2", "<b>Quill & Co", "ok", "6.0", "0.5", ""],
+        ["1", "Ximena", "ok", "6.0", "0.5", ""],
+        ["1", "<b>Quill & Co", "ok", "6.0", "0.5", ""],
+        ["3", "'=Zbigniew", "departs", "3.0", "1.0", "wrong in round 7"],
         ["4", "Oyelaran", "departs", "12.0", "2.0", "wrong in round 7"],
         ["", "Thackeray", "error", "", "", "raised IndexError"],
         ["", "Vasquez", "timeout", "", "", "ran out of time"],
@@ -68,10 +68,12 @@ def test_the_lines_run_from_the_best_down_with_the_reference_in_its_place(tmp_pa
 def test_the_lines_that_match_are_marked_and_counted_without_their_names(monkeypatch):
     book = mixed_gradebook()
     grades = [replace(grade, is_variant=grade.submission == "Oyelaran") for grade in book]
-    found, _ = painted(replace(book, grades=grades), (1366, 768), monkeypatch, names_hidden=True)
+    found, _ = painted(gradebook(grades), (1366, 768), monkeypatch, names_hidden=True)
     texts = [text for text, _, _ in found]
     assert [texts.count(sign) for sign in "✓≈≠"] == [2, 1, 1]
     assert (texts.count("matches UCB1"), texts.count("t = pulls so far")) == (2, 1)
+    ranks = [text for text, box, _ in found if box.right() < 60 and len(text) == 1]
+    assert ranks == ["1", "1", "3", "–", "–", "–"]
     key = " ".join(texts)
     assert "✓\N{NO-BREAK SPACE}2 of 4 that ran match UCB1" in key
     assert "≠\N{NO-BREAK SPACE}makes a pull" in key
@@ -163,8 +165,8 @@ def test_a_page_that_hides_the_names_it_holds_is_printed_and_published_without_t
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("regret = 3.0", 'regret = "3"', "leaderboard.entries.1.regret"),
-        ("regret = 3.0", "regret = nan", "leaderboard.entries.1.regret"),
+        ("regret = 3.0", 'regret = "3"', "leaderboard.entries.3.regret"),
+        ("regret = 3.0", "regret = nan", "leaderboard.entries.3.regret"),
         ("rank = 1", "rnak = 1", "did you mean 'rank'"),
         ("entries = [", "entries = [7,", "must be a table"),
     ],

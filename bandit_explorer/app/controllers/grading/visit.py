@@ -9,7 +9,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.cursor import Cursor, end
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_TEXT
-from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook
+from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Tier
 from bandit_explorer.model.class_code.nameless_copy import NAMELESS_CLASS, write_nameless_copy
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -81,7 +81,7 @@ class Visits:
             self._copies = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         folder = Path(tempfile.mkdtemp(dir=self._copies.name))
         file = write_nameless_copy(policy.code, policy.class_name, folder)
-        name = f"Rank {grade.rank:,}"
+        name = NAMELESS_CLASS if grade.tier is Tier.WRONG else f"Rank {grade.rank:,}"
         return replace(policy, code=None, file=str(file), class_name=NAMELESS_CLASS, name=name)
 
 
