@@ -32,7 +32,7 @@ def grade(
     allow_code: bool = False,
     progress: Progress | None = None,
 ) -> Gradebook:
-    """A `Grade` for each .py file, notebook and subfolder of a folder. All meet the same rewards.
+    """A `Grade` for each .py file, notebook, archive and subfolder of a folder, on the same luck.
 
     Each runs in a process of its own, under limits of time and memory. That is no sandbox: a
     submission can do whatever the user can.

@@ -27,7 +27,7 @@ _LEADERBOARD_SUFFIXES = (".png", ".svg", ".pdf", ".html")
 
 
 def grade_options(add: Add) -> None:
-    add("folder", metavar="FOLDER", help="a .py file, a notebook or a subfolder for each student")
+    add("folder", metavar="FOLDER", help="each student's .py file, notebook, zip or subfolder")
     add("--policy", type=int, metavar="N", help="the built-in one that each must match, if any")
     about = "with --policy, also accept a t that counts the pulls so far, as in Auer's UCB1"
     add("--either-t", action="store_true", help=about)
@@ -104,7 +104,7 @@ def _check_outputs(options: argparse.Namespace) -> None:
 
 
 def _warn_of_skipped_files(book: Gradebook) -> None:
-    """Name the files that have no row, since one of them may be a student's archive."""
+    """Name the files that have no row, since one may be all that a student has handed in."""
     if book.skipped:
         listed = first_few(book.skipped)
-        warn(f"only .py files, notebooks and subfolders are graded, and not: {listed}")
+        warn(f"only .py files, notebooks, zips and subfolders are graded, and not: {listed}")

@@ -1,6 +1,8 @@
 """Harmless submissions, such as a lab's folder would hold."""
 
+import io
 import json
+import zipfile
 
 UCB1 = """\
 import math
@@ -59,9 +61,17 @@ def notebook(*sources):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    """The bytes of a zip that holds these texts, by their paths."""
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
 def write_folder(folder, files):
-    """Write texts by their paths within a folder, and give the folder."""
+    """Write texts or bytes by their paths within a folder, and give the folder."""
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder

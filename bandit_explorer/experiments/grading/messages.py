@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_SUBMISSION_BYTES
 from bandit_explorer.experiments.check import Departure, words_on_t
+from bandit_explorer.experiments.grading.archives import BadArchive
 from bandit_explorer.experiments.grading.submissions import Submission
 from bandit_explorer.model.class_code.class_errors import (
     MissingArgument,
@@ -30,6 +31,7 @@ _HOW_TO_PICK = (
     "The lecturer can also pick one: under Class in the grading dialog, or with --class NAME"
 )
 _SUMMARIES: dict[type[BaseException], str] = {
+    BadArchive: "could not be unpacked",
     NotPython: "is not valid Python",
     NoPolicy: "has no policy",
     SeveralPolicies: "has several policies",

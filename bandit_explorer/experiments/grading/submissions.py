@@ -13,19 +13,17 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_SUBMISSIONS
-from bandit_explorer.base.names import unused_name
+from bandit_explorer.base.names import first_few, unused_name
 from bandit_explorer.base.storage import PathLike
+from bandit_explorer.experiments.grading.archives import BadArchive, archive_suffix, unpack
 from bandit_explorer.model.class_code.installed import is_installed
-from bandit_explorer.model.class_code.user_code import CodeFiles
+from bandit_explorer.model.class_code.submission import is_litter, students_files
+from bandit_explorer.model.class_code.user_code import SUFFIXES, CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
-
-_CODE_SUFFIXES = (".py", ".ipynb")
-# Systems and tools leave these behind, as they do any name that starts with a dot.
-_LITTER = {"__macosx", "__pycache__", "__init__.py", "thumbs.db", "desktop.ini"}
 
 
 class Submission(NamedTuple):
-    """A file or a subfolder, with a name that no other in its folder has."""
+    """A file, an archive or a subfolder, with a name that no other in its folder has."""
 
     name: str
     path: Path
@@ -35,15 +33,15 @@ class Contents(NamedTuple):
     """What a folder holds, in the order of the names."""
 
     submissions: list[Submission]
-    skipped: list[str]  # the names of the files that are neither code nor litter
+    skipped: list[str]  # the names of the files that are no code, no archive and no litter
 
 
 def find_submissions(folder: PathLike) -> Contents:
-    """Each .py file, notebook and subfolder of a folder. It is an error if there is none."""
+    """A folder's .py files, notebooks, archives and subfolders. It is an error if it has none."""
     entries = sorted(_entries(folder), key=lambda entry: _alphabetical(entry.name))
     paths = [entry for entry in entries if _is_submission(entry)]
     if not paths:
-        raise BanditError("has no .py file, notebook or subfolder", file=os.fspath(folder))
+        raise BanditError("has no .py file, notebook, zip or subfolder", file=os.fspath(folder))
     if len(paths) > MAX_SUBMISSIONS:
         problem = f"has {len(paths):,} submissions, and at most {MAX_SUBMISSIONS:,} can be graded"
         raise BanditError(problem, file=os.fspath(folder))
@@ -55,7 +53,9 @@ def find_submissions(folder: PathLike) -> Contents:
 def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
     """The policy that plays a submission's class. It raises `BanditError` if there is none."""
     try:
-        policy = PythonPolicy.in_submission(submission.path, **names)
+        archive = _archive_of(submission.path)
+        path = unpack(archive) if archive else submission.path
+        policy = PythonPolicy.in_submission(path, lab=submission.path.parent, **names)
     except BanditError:
         raise
     except Exception as error:  # However odd a file is, the others must still be graded.
@@ -63,7 +63,7 @@ def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
         raise BanditError(problem, file=submission.path.name) from None
     code = policy.code
     assert isinstance(code, CodeFiles)
-    if submission.path.is_dir() or not all(map(_is_library, code.layout.names)):
+    if path.is_dir() or not all(map(_is_library, code.layout.names)):
         return policy
     # It imports no file that lies beside it, so another student's `copy.py` must hide no library.
     helpers = code.layout.helpers if code.layout.above else {}
@@ -71,35 +71,58 @@ def policy_of(submission: Submission, names: Mapping[str, Any]) -> PythonPolicy:
     return policy.with_code(replace(code, layout=on_its_own))
 
 
+def _archive_of(path: Path) -> Path | None:
+    """The archive that a submission is, or that its folder holds in place of any code."""
+    if not path.is_dir():
+        return path if archive_suffix(path.name) else None
+    archives = []
+    for file in students_files(path):
+        if _is_code(file):
+            return None
+        if archive_suffix(file.name):
+            archives.append(file)
+    if len(archives) > 1:
+        listed = first_few([archive.name for archive in archives])
+        raise BadArchive(f"has several archives ({listed}); keep only one", file=path.name)
+    return archives[0] if archives else None
+
+
 def _entries(folder: PathLike) -> list[Path]:
     if os.path.isfile(folder):  # noqa: PTH113
-        is_archive = os.fspath(folder).lower().endswith(".zip")
+        is_archive = archive_suffix(os.fspath(folder))
         problem = "is an archive; unpack it first" if is_archive else "is a file, not a folder"
         raise BanditError(problem, file=os.fspath(folder))
     try:
         entries = list(Path(folder).absolute().iterdir())
     except OSError as error:
         raise BanditError(f"cannot be read: {error.strerror}", file=os.fspath(folder)) from None
-    return [
-        entry
-        for entry in entries
-        if not entry.name.startswith(".") and entry.name.lower() not in _LITTER
-    ]
+    return [each for each in entries if not is_litter(each.name) and each.name != "__init__.py"]
+
+
+def _is_code(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES
 
 
 def _is_submission(entry: Path) -> bool:
-    return entry.suffix.lower() in _CODE_SUFFIXES or os.path.isdir(entry)  # noqa: PTH112
+    return _is_code(entry) or bool(archive_suffix(entry.name)) or os.path.isdir(entry)  # noqa: PTH112
 
 
 def _names(paths: list[Path]) -> list[str]:
     """A name for each path. A file's has no suffix, unless it needs that to be told apart."""
-    stems = [_readable(path.name if os.path.isdir(path) else path.stem) for path in paths]  # noqa: PTH112
+    stems = [_readable(_stem(path)) for path in paths]
     counts = Counter(stems)
     names: list[str] = []
     for path, stem in zip(paths, stems, strict=True):
         plain = stem if counts[stem] == 1 else _readable(path.name)
         names.append(unused_name(plain, lambda name: name in names))
     return names
+
+
+def _stem(path: Path) -> str:
+    if os.path.isdir(path):  # noqa: PTH112
+        return path.name
+    suffix = archive_suffix(path.name) or path.suffix
+    return path.name[: -len(suffix)]
 
 
 def _readable(name: str) -> str:

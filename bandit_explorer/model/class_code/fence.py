@@ -12,8 +12,9 @@ class Fence(NamedTuple):
     lab: Path
 
     @classmethod
-    def around(cls, folder: Path) -> "Fence":
-        return cls(folder.resolve(), folder.absolute().parent.resolve())
+    def around(cls, folder: Path, lab: Path | None = None) -> "Fence":
+        """The fence of a folder that lies in the lab's, unless that `lab` is given."""
+        return cls(folder.resolve(), (lab or folder.absolute().parent).resolve())
 
     def keeps_out(self, path: str | Path) -> bool:
         """Whether a file is in the lab's folder, but is no part of this submission."""

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -116,9 +117,10 @@ class _Search:
         """Look for a module that is no library in the folders from which a project is often run."""
         if PathFinder.find_spec(parts[0]):
             return
-        for folder in self._file.parents[1 : _PROJECT_DEPTH + 1]:
-            if _is_open_to_all(folder):
-                return
+        folders = list(takewhile(_is_private, self._file.parents[1 : _PROJECT_DEPTH + 1]))
+        if self._fence and _is_private(self._fence.lab.parent):
+            folders.append(self._fence.lab.parent)  # The modules for every student lie there.
+        for folder in folders:
             if self._read_module(folder, parts):
                 self.above[parts[0]] = str(folder)
                 return
@@ -147,12 +149,12 @@ class _Search:
             self._waiting.append((file, _parsed(self.helpers[path])))
 
 
-def _is_open_to_all(folder: Path) -> bool:
-    """Whether it is a shared folder for temporary files, in which anybody could leave a module."""
+def _is_private(folder: Path) -> bool:
+    """False for a shared folder of temporary files, in which anybody could leave a module."""
     try:
-        return bool(folder.stat().st_mode & stat.S_ISVTX)
+        return not folder.stat().st_mode & stat.S_ISVTX
     except OSError:
-        return True
+        return False
 
 
 def _parsed(text: bytes) -> ast.Module:

@@ -140,16 +140,22 @@ class PythonPolicy(Policy):
 
     @classmethod
     def in_submission(
-        cls, path: str | os.PathLike[str], *, class_name: str = "", **settings: Any
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        class_name: str = "",
+        lab: Path | None = None,
+        **settings: Any,
     ) -> Self:
         """The one policy in a student's file, notebook or folder. It may run, but has not yet.
 
         Args:
             path: The submission.
             class_name: The class to take if the submission has several policies.
+            lab: The folder of everybody's submissions, if this one was unpacked elsewhere.
             settings: Other fields of the policy, such as `arguments` and `choose`.
         """
-        code, found = policy_in(Path(path), settings.get("choose", cls.choose), class_name)
+        code, found = policy_in(Path(path), settings.get("choose", cls.choose), class_name, lab)
         return cls(code, file=code.path, class_name=found, **settings)
 
     def _name_the_only_class(self, *, must_succeed: bool) -> None:

@@ -54,6 +54,7 @@ def _is_a_tally_at_its_start(name: str, value: object, arm_count: int) -> bool:
 
 def _numbers_in(value: object, arm_count: int) -> list[Real] | None:
     """The numbers of a value that is one integer, or has at most one for each arm; else None."""
+    entries: list[object]
     if type(value) is int:
         entries = [value]
     elif isinstance(value, Mapping) and len(value) <= arm_count:  # A Counter starts empty.

@@ -1,11 +1,14 @@
 """Grading a folder in the window, and going from its leaderboard to a submission and back."""
 
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPushButton, QWidget
 
+from bandit_explorer import simulate
 from bandit_explorer.experiments.grading import grader
 from bandit_explorer.io.documents import figure_metadata
 from bandit_explorer.lessons.lesson import Lesson, Page
@@ -13,10 +16,16 @@ from bandit_explorer.presentation.charts.leaderboard.from_grades import scene_of
 from bandit_explorer.widgets.messages import Button
 from tests.support.leaderboards import LAB, gradebook_of, mixed_gradebook
 from tests.support.lecturer import answer, choose, click, dialogs, enter, pick, press
-from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder
+from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder, zipped
 
 FILES = {
-    "Ximena.py": UCB1.replace("Ucb", "XimenasUcb"),
+    "Ximena.zip": zipped(
+        {
+            "Ximena/Ximena.py": "import course, tools\n"
+            + ucb1_that("course.X + tools.X").replace("Ucb", "XimenasUcb"),
+            "Ximena/tools.py": "X = 1",
+        }
+    ),
     "Oyelaran.ipynb": notebook("%time 1", ucb1_that("return 0", 2).replace("Ucb", "OyelaransUcb")),
     "Thackeray.py": ucb1_that("raise ValueError('Thackeray was here')"),
 }
@@ -28,6 +37,7 @@ def agree(dialog):
     assert not any(name in words_in(dialog) for name in NAMES)
     enter(dialog.runs.editor, "3")
     enter(dialog.arguments.editor, "c = 2")
+    enter(dialog.class_name.editor, "Ucb ")
     choose(dialog.policy, "UCB1")
     assert dialog.either_t.isEnabled()
     dialog.either_t.click()
@@ -59,18 +69,26 @@ def open_line(user, status):
     user.settle()
 
 
+def ximenas_arms(user):
+    """The first run of the submission that came in a zip, as it was graded."""
+    policy = user.window.grading.book.by_rank[0].policy
+    return simulate(replace(LAB, policies=[policy]))[0].arms.tolist()
+
+
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     folder = write_folder(tmp_path_factory.mktemp("class") / "lab", FILES)
-    return grader.grade_folder(LAB, folder, policy=1, runs=3)
+    write_folder(folder.parent, {"course.py": "X = 1"})
+    with patch.object(grader, "cores", lambda: 1):  # A second core would load the package again.
+        return grader.grade_folder(LAB, folder, policy=1, runs=3)
 
 
 @pytest.fixture
 def graded(launch, book, monkeypatch):
     """The user of a window on which the folder has been dropped. It is graded only once."""
 
-    def grade_folder(scenario, folder, progress, on_grade, arguments, **choices):
-        assert arguments == {"c": 2}
+    def grade_folder(scenario, folder, progress, on_grade, arguments, names, **choices):
+        assert (arguments, names) == ({"c": 2}, {"class_name": "Ucb"})
         assert (scenario, str(folder)) == (LAB, book.folder)
         assert choices == {"policy": 1, "runs": 3, "time_limit": None, "either_t": True}
         return book
@@ -123,6 +141,7 @@ def test_a_click_opens_the_wrong_pull_and_esc_leads_back(graded):
     assert not graded.window.isWindowModified()
     open_line(graded, "ok")
     assert graded.scenario.policy_labels[session.view.policy] == "Ximena"
+    assert session.snapshot.run.traces[1].arms.tolist() == ximenas_arms(graded)
     remark = graded.window.grading.bar.one_run
     assert remark.isVisible()
     assert "mean of 3 runs" in remark.text()
@@ -173,6 +192,9 @@ def test_hidden_names_are_nowhere_in_the_window(graded):
     graded.press("Ctrl+Z", "Ctrl+Z")
     assert graded.session.view.layout == "leaderboard"
     assert names_to_be_found() == set()
+    open_line(graded, "ok")
+    assert graded.session.snapshot.run.traces[1].arms.tolist() == ximenas_arms(graded)
+    assert names_to_be_found() == set()
 
 
 def test_the_gradebook_and_the_reports_are_saved(graded, tmp_path):
@@ -202,7 +224,7 @@ def test_grading_again_and_closing_ask_about_an_unsaved_gradebook(
 
 def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_path):
     def read(dialog):
-        assert "Left out: Dan Moss.zip." in words_in(dialog)
+        assert "Left out: Dan Moss.pdf." in words_in(dialog)
         dialog.names.click()
         assert "Dan Moss" not in words_in(dialog)
         assert "Left out: 1 other file." in words_in(dialog)
@@ -210,7 +232,7 @@ def test_the_files_left_out_are_named_unless_the_names_are_hidden(launch, tmp_pa
 
     user = launch(LAB)
     with dialogs(read):
-        user.drop(write_folder(tmp_path / "lab", {"a.py": UCB1, "Dan Moss.zip": ""}))
+        user.drop(write_folder(tmp_path / "lab", {"a.py": UCB1, "Dan Moss.pdf": ""}))
 
 
 def test_arguments_that_cannot_be_read_keep_the_dialog_open(launch, book):

@@ -23,10 +23,11 @@ from tests.support.submissions import always, write_folder
 def test_a_platforms_download_gives_one_name_for_each_student(tmp_path):
     litter = ["__MACOSX/._Ann.py", "._Ann.py", ".DS_Store", ".ipynb_checkpoints/a.ipynb"]
     code = ["bo.py", "bo.ipynb", "bo/x.py", "Ann Lee.PY", "A\u0301da.py", "J. R. Doe/a/b.py"]
-    write_folder(tmp_path, dict.fromkeys([*litter, *code, "cy.zip", "__pycache__/a.pyc"], ""))
+    others = ["cy.tar.gz", "di.pdf", "__pycache__/a.pyc"]
+    write_folder(tmp_path, dict.fromkeys([*litter, *code, *others], ""))
     found, skipped = find_submissions(tmp_path)
-    names = ["\u00c1da", "Ann Lee", "bo", "bo.ipynb", "bo.py", "J. R. Doe"]
-    assert ([each.name for each in found], skipped) == (names, ["cy.zip"])
+    names = ["\u00c1da", "Ann Lee", "bo", "bo.ipynb", "bo.py", "cy", "J. R. Doe"]
+    assert ([each.name for each in found], skipped) == (names, ["di.pdf"])
 
 
 @pytest.mark.linux("names that are any bytes")
@@ -56,6 +57,17 @@ def test_equal_regrets_share_a_rank():
     regrets = [5, 0.1 + 0.2, None, 0.3, 0.3001, 0, 5]
     grades = ranked([Grade("", Status.OK, regret_mean=regret) for regret in regrets])
     assert [grade.rank for grade in grades] == [5, 2, None, 2, 4, 1, 5]
+
+
+def test_no_regret_lifts_a_submission_above_one_that_matches_better():
+    grades = [
+        Grade("wrong", Status.DEPARTS, regret_mean=1),
+        Grade("wrong, with the variant's regret", Status.DEPARTS, regret_mean=2),
+        Grade("variant", Status.DEPARTS, regret_mean=2, is_variant=True),
+        Grade("right", Status.OK, regret_mean=2),
+        Grade("right, with other ties", Status.OK, regret_mean=3),
+    ]
+    assert [grade.rank for grade in ranked(grades)] == [4, 5, 3, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +101,7 @@ def test_the_command_prints_and_saves_the_gradebook(tmp_path, monkeypatch, capfd
     arms = [be.Bernoulli(0.25), be.Bernoulli(0.75)]
     be.save(be.Scenario(arms=arms, policies=[be.Ucb1()], horizon=10), "lab.toml")
     noisy = always("print('noise') or 0").replace("def choose", "def go")
-    write_folder(tmp_path / "lab", {"=Zoë.py": noisy, "b.zip": ""})
+    write_folder(tmp_path / "lab", {"=Zoë.py": noisy, "b.pdf": ""})
     words = "grade lab.toml lab --policy 1 --runs 2 --choose go --class Dice -o out.csv"
     assert main(words.split()) == 0
     printed = capfd.readouterr()
@@ -98,7 +110,7 @@ def test_the_command_prints_and_saves_the_gradebook(tmp_path, monkeypatch, capfd
         "'=Zoë,departs,1,5.0,0.0,1,2,"
         '"In round 2 of run 1 it pulled Arm 1, where UCB1 pulls Arm 2"',
     ]
-    assert printed.err.endswith("and not: b.zip\n")
+    assert printed.err.endswith("and not: b.pdf\n")
     assert "noise" not in printed.err
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig") == printed.out
 

@@ -20,6 +20,7 @@ from tests.support.submissions import (
     notebook,
     ucb1_that,
     write_folder,
+    zipped,
 )
 
 SCENARIO = be.Scenario(
@@ -143,16 +144,16 @@ def test_the_others_have_the_numbers_that_they_have_alone(lab):
     for name in ("right", "Zoë's notebook", "nested", "meddles", "uses statistics"):
         grade = grades[name]
         assert (grade.status, grade.departure) == ("ok", None)
-        assert (grade.regret_mean, grade.regret_se, grade.rank) == (*expected, 2)
+        assert (grade.regret_mean, grade.regret_se, grade.rank) == (*expected, 1)
     dice = grades["random"]
     assert (dice.regret_mean, dice.regret_se) == alone(be.PythonPolicy(str(folder / "random.py")))
     assert not os.path.exists("litter.txt")  # noqa: PTH110
     assert not list(folder.rglob("litter.txt")) + list(folder.rglob("__pycache__"))
 
 
-def test_a_departure_has_its_run_and_round_and_still_a_rank(lab):
+def test_a_departure_has_its_run_and_round_and_ranks_after_the_five_that_match(lab):
     best, worst = lab[1]["best"], lab[1]["worst"]
-    assert (best.status, best.regret_mean, best.rank) == ("departs", 0, 1)
+    assert (best.status, best.regret_mean, best.rank) == ("departs", 0, 6)
     assert (worst.regret_mean, worst.regret_se, worst.rank) == (40 * 0.5, 0, 8)
     assert (worst.departs_run, worst.departs_round) == (1, 2)
     assert worst.right_numbers.pulls.tolist() == [1, 0, 0]
@@ -185,12 +186,15 @@ def test_a_subfolder_never_imports_another_students_file(tmp_path, one_grader):
         "lab/dan/rule.py": "ARM = 0",
         "lab/eve/mine.py": f"from course import ARM\n{chooses}",
         "lab/fay.py": always(0),
+        "lab/gil.zip": zipped({"mine.py": f"from rule import ARM\n{chooses}"}),
+        "lab/hal.zip": zipped({"a/b/mine.py": f"from course import ARM\n{chooses}"}),
     }
     write_folder(tmp_path, files)
     grades = by_name(be.grade(SCENARIO, tmp_path / "lab", runs=2))
-    for name in ("ann", "bob", "cat"):
+    for name in ("ann", "bob", "cat", "gil"):
         assert "No module named" in grades[name].message
     assert grades["dan"].regret_mean == grades["eve"].regret_mean == grades["fay"].regret_mean
+    assert grades["hal"].regret_mean == grades["fay"].regret_mean
 
 
 def test_contexts_arguments_and_runs_in_pieces(tmp_path, monkeypatch, one_grader):
