@@ -1,6 +1,7 @@
 """The table of what people call a policy's methods, their parameters, and the parts of a bandit.
 
-Every name that the app recognises is here. A pattern must match a whole name, in any case.
+Every name that the app recognises is here. A pattern must match a whole name. It does so in any
+case, unless it is made `_exactly`.
 """
 
 import re
@@ -8,6 +9,10 @@ import re
 
 def _named(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _exactly(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
 
 
 def _counts_of(things: str) -> str:
@@ -45,6 +50,10 @@ LEARNING = _named(r"(update|learn|observe|feed|tell|record|receive|collect|\w*re
 # It is meant to be called before round 1; or it may be.
 SETTING_UP = _named("init|initiali[sz]e|set_?up|start_?game")
 PERHAPS_SETTING_UP = _named(r"(init|set_?up|start|reset|restart|clear|begin)\w*")
+# It gives a value, stores one, or does a part of the learning.
+GETTER = _exactly(r"get\w*")
+SETTER = _exactly(r"set\w*")
+UPDATING = _exactly(r"update\w*")
 # It pulls the class's bandit, for one round or for a whole run.
 RUNNING = _named(r"(run|play|simulate|solve|train|fit|learn|execute)\w*")
 PLAYING = _named(CHOOSING.pattern, RUNNING.pattern)
@@ -52,6 +61,16 @@ PLAYING = _named(CHOOSING.pattern, RUNNING.pattern)
 # Parameters, by their whole names.
 
 CONTEXT = _named("context(_?(vec|vector|t))?|ctx|x|x_?t")
+# These letters may be the number of arms, the horizon, and either. A small t is the round.
+ARMS_LETTER = _exactly("k|K")
+HORIZON_LETTER = _exactly("T")
+SIZE_LETTER = _exactly("n|N")
+# In the method that learns, it is the number of arms, although a small k is the arm.
+NOT_THE_ARM = _exactly("K")
+# With a default, it is more likely to be a step size than the round.
+STEP_SIZE = _exactly("step")
+# It counts something, as does `A_COUNT` below.
+SHORT_COUNT = _exactly(r"n_\w*")
 # It can only be for a reward, or for a loss.
 PLAIN_REWARD = _named(r"(\w+_|last|prev|previous)?(reward|payoff|rew|r|loss)(_t)?")
 # It hands a class its bandit, or a list of that bandit's arms.
@@ -134,6 +153,14 @@ PULLING = _named(
 )
 # Only a bandit has such a method, whatever the parameter that hands it over is called.
 SURELY_PULLING = _named(f"pull({_ARM})?|(give|sample|draw|generate)?reward")
+# Whatever has this method and was taken from a list is an arm.
+PULL_OF_AN_ARM = _exactly("pull")
+# A method such as `sample` of this variable draws a random number, and pulls no arm.
+RANDOM_SOURCE = _exactly("random|rng")
+# These are the parts of a Gym environment.
+GYM_STEP = _exactly("step")
+GYM_RESET = _named("reset")
+GYM_ACTIONS = _named("actionspace")
 ITS_NUMBER = _named("id|idx|index|name|label")
 ITS_ARM_COUNT = _named("k|n|a|size", ARM_COUNT.pattern)
 ITS_HORIZON = _named(PLAIN_HORIZON.pattern, "(n|nb|num)(round|step|timestep|trial|iteration)s")
@@ -147,6 +174,22 @@ BEST_ARM = _named(f"({_BEST})({_ARM})?(index|idx)?")
 
 IS_OVER = _named(r"\w*(done|terminal|terminated|truncated|finished)")
 OBSERVATION = _named(r"_+|s|s_|(\w*_)?(obs|observation|state|info)_?")
+INFO = _exactly(r"\w*info")
+# Gym's `step` gives four values, and Gymnasium's five, whatever the class calls them.
+GYM_PARTS = {
+    4: ["observation", "reward", "done", "info"],
+    5: ["observation", "reward", "terminated", "truncated", "info"],
+}
+
+
+def names_the_round(name: str) -> bool:
+    """Whether a parameter or a variable is named for the present round."""
+    return bool(THIS_ROUND.fullmatch(squeezed(name))) and not HORIZON_LETTER.fullmatch(name)
+
+
+def may_prepare(method: str) -> bool:
+    """Whether a method is named like `set_bandit` or `reset`."""
+    return bool(SETTER.fullmatch(method) or PERHAPS_SETTING_UP.fullmatch(method))
 
 
 def asked_for(attribute: str) -> str:

@@ -50,15 +50,14 @@ class Maker:
     @cached_property
     def parameter_names(self) -> list[str]:
         """The names of the parameters that a user may give."""
-        calls = self.calls.constructor, self.calls.setup, self.calls.playing
-        names = [each.name for call in calls for each in call.parameters]
+        names = [each.name for call in self.calls for each in call.parameters]
         names += [name for call in self.round_calls.values() for name in call.open_to_the_user]
         return list(dict.fromkeys(names))
 
     def defaults_replaced_by(self, arguments: Mapping[str, Any]) -> dict[str, str]:
         """The class's defaults that differ from these arguments, as text, by their names."""
         replaced = {}
-        for call in (self.calls.constructor, self.calls.setup, self.calls.playing):
+        for call in self.calls:
             for each in call.parameters:
                 if each.name not in arguments or is_required(each):
                     continue
@@ -78,8 +77,7 @@ class Maker:
 
     def gets(self, *wanted: Meaning) -> bool:
         """Whether any parameter of any call has one of these meanings."""
-        calls = self.calls.constructor, self.calls.setup, self.calls.playing
-        meanings = [call.meanings for call in calls]
+        meanings = [call.meanings for call in self.calls]
         meanings += [call.meanings for call in self.round_calls.values()]
         return any(meaning in wanted for each in meanings for meaning in each.values())
 

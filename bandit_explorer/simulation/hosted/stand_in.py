@@ -24,11 +24,6 @@ WHAT_IT_HAS = (
     "Its bandit is a stand-in, with n_arms, arms, and pull(arm), which gives just the reward. "
     "Ask nothing else of it, and make any other setting a parameter"
 )
-# Gym's `step` gives four values, and Gymnasium's five.
-_GYM_PARTS = {
-    4: ["observation", "reward", "done", "info"],
-    5: ["observation", "reward", "terminated", "truncated", "info"],
-}
 
 
 class Decoy(Enum):
@@ -99,17 +94,17 @@ class StandIn:
             return self.arms
         if conventions.ITS_ARM_COUNT.fullmatch(word) or conventions.ON_OFFER.fullmatch(word):
             return _Count(self.arm_count)
-        if name == "T" or conventions.ITS_HORIZON.fullmatch(word):
+        if conventions.HORIZON_LETTER.fullmatch(name) or conventions.ITS_HORIZON.fullmatch(word):
             return _Count(self._horizon)
-        if word == "actionspace":
+        if conventions.GYM_ACTIONS.fullmatch(word):
             return SimpleNamespace(
                 n=self.arm_count, sample=lambda: random.randrange(self.arm_count)
             )
-        if word == "reset":
+        if conventions.GYM_RESET.fullmatch(word):
             return self._reset
         if conventions.MEANS.fullmatch(word):
             means = self._noted(name, self._means.copy())
-            return (lambda: means) if name.startswith("get") else means
+            return (lambda: means) if conventions.GETTER.fullmatch(name) else means
         if conventions.MEAN_OF_ONE.fullmatch(word):
             return self._noted(name, partial(self._of_one_arm, name, self._means))
         if conventions.REGRET_OF_ONE.fullmatch(word) and self._argument_names(name):
@@ -165,8 +160,8 @@ class StandIn:
         """The method of this name that pulls an arm. It gives as many values as the class takes."""
         if name not in self._pullers:
             parts = self._handing.unpacked_as(name)
-            if name == "step":
-                parts = _GYM_PARTS.get(len(parts), parts)
+            if conventions.GYM_STEP.fullmatch(name):
+                parts = conventions.GYM_PARTS.get(len(parts), parts)
             puller: Callable[..., Any] = partial(self._pull_one, name)
             if parts:
                 puller = partial(self._pull_in_parts, puller, parts, _reward_in(parts, name))
@@ -192,7 +187,7 @@ class StandIn:
         if conventions.IS_OVER.fullmatch(name):
             return self.pulls >= self._horizon
         if conventions.OBSERVATION.fullmatch(name):
-            return {} if name.endswith("info") else None
+            return {} if conventions.INFO.fullmatch(name) else None
         return self._noted(name, int(self._means.argmax() == 0))
 
     def _reset(self, *arguments: Any, **keywords: Any) -> tuple[None, dict[str, Any]]:

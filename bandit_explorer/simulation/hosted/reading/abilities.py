@@ -73,10 +73,9 @@ class Abilities:
                 continue
             # `get_reward(self, i)` is more likely to give a reward than to be told one.
             pays = conventions.SURELY_PULLING.fullmatch(name) and self.code.gives_a_value(name)
-            may_give_one = pays or name.startswith("get")
-            if (conventions.LEARNING.fullmatch(name) and not may_give_one) or self.plain_reward_of(
-                name
-            ):
+            may_give_one = pays or conventions.GETTER.fullmatch(name)
+            is_named = conventions.LEARNING.fullmatch(name) and not may_give_one
+            if is_named or self.plain_reward_of(name):
                 learners.append(name)
         return learners
 
@@ -109,12 +108,17 @@ class Abilities:
             if each.name not in others and not conventions.RUNS.fullmatch(each.name)
         )
 
+    @property
+    def needs_a_bandit(self) -> bool:
+        """Whether the constructor must be handed the bandit, or a list of its arms."""
+        return bool(self.handing.among(list(filter(is_required, self.constructor)), "__init__"))
+
     def plays_alone(self, name: str) -> bool:
         """Whether a method chooses an arm, pulls it and learns, with no help from its caller."""
         if self.needs_a_pull(name) or conventions.PERHAPS_SETTING_UP.fullmatch(name):
             return False
         handed = self._handed_before_play | self.handing.among(self.parameters(name), name)
-        updating = (each for each in self.methods if each.startswith("update"))
+        updating = filter(conventions.UPDATING.fullmatch, self.methods)
         learners = {*self.learners, *updating}
         learns = not learners or not learners.isdisjoint(self.code.reached_from(name))
         return learns and bool(handed) and self.handing.pulls(name, handed)
@@ -157,8 +161,7 @@ class Abilities:
 
     def may_belong_in_each_round(self, name: str) -> bool:
         """Whether a method is shaped like `decay_epsilon()` or `update_counts(arm)`."""
-        starts = name.startswith("set") or conventions.PERHAPS_SETTING_UP.fullmatch(name)
-        if starts or self.calls_a_learner(name):
+        if conventions.may_prepare(name) or self.calls_a_learner(name):
             return False
         return self.needs_a_pull(name) or not self.round_call(name, learns=False).unfilled
 
@@ -169,7 +172,7 @@ class Abilities:
 
     def _kept_by(self, name: str) -> dict[str, Meaning]:
         """The parameter for the bandit, of a method such as `set_bandit` or `reset`."""
-        if not (name.startswith("set") or conventions.PERHAPS_SETTING_UP.fullmatch(name)):
+        if not conventions.may_prepare(name):
             return {}
         return self.handing.among(list(filter(is_required, self.parameters(name))), name)
 

@@ -49,12 +49,13 @@ class Handing:
         uses = self._uses_in(*self._code.reached_from(method))
         pulled = {use.name for use in uses if conventions.is_a_pull(use.attribute)}
         if has_arms:  # An arm may be taken from the list under any name.
-            return bool(pulled - {"self", "random", "rng"})
+            return not all(map(conventions.RANDOM_SOURCE.fullmatch, pulled - {"self"}))
         return not pulled.isdisjoint(holders)
 
     def takes_for_a_list(self, name: str) -> bool:
         """Whether a name such as `arms` is used for a list of the arms, and not their number."""
-        if any(use.name == "" and use.attribute == "pull" for use in self._uses):
+        of_items = [use.attribute for use in self._uses if use.name == ""]
+        if any(map(conventions.PULL_OF_AN_ARM.fullmatch, of_items)):
             return True
         # After `self.arms = len(bandit.arms)`, the two of that name differ.
         of_others = [use for use in self._uses if use.owner not in ("", "self")]
@@ -107,9 +108,8 @@ class Handing:
         if not conventions.BANDIT.fullmatch(name):
             return any(map(conventions.SURELY_PULLING.fullmatch, map(conventions.asked_for, read)))
         # In `n_bandit` and in `range(bandit)`, it is only their number.
-        is_a_count = conventions.ARM_COUNT.fullmatch(conventions.squeezed(name))
         is_counted = any(use.name in holders and use.given_to == "range" for use in self._uses)
-        return bool(read) or not (is_a_count or is_counted)
+        return bool(read) or not (_counts_the_arms(name) or is_counted)
 
     def is_on_offer(self, parameter: str, method: object) -> bool:
         """Whether a parameter of the method that chooses is for a list of the arms to pick from."""
@@ -117,7 +117,7 @@ class Handing:
         is_named = conventions.ON_OFFER.fullmatch(parameter)
         if not (code and (is_named or conventions.POOL.fullmatch(parameter))):
             return False
-        if is_named and not conventions.ARM_COUNT.fullmatch(conventions.squeezed(parameter)):
+        if is_named and not _counts_the_arms(parameter):
             return True
         uses = [use for use in uses_in(with_inner_codes(code)) if not use.owner]
         return is_a_list({parameter}, uses)
@@ -134,3 +134,7 @@ class Handing:
 
     def _uses_in(self, *methods: str) -> list[Use]:
         return uses_in(self._code.codes(methods))
+
+
+def _counts_the_arms(name: str) -> bool:
+    return bool(conventions.ARM_COUNT.fullmatch(conventions.squeezed(name)))

@@ -45,7 +45,7 @@ def sizes_among(parameters: Sequence[Parameter]) -> Meanings:
     """The one parameter that is named for the number of arms, and the one for the horizon."""
     arms = list(filter(_names_the_arms, parameters))
     if not arms:
-        arms = [each for each in parameters[:1] if each.name in ("n", "N") and _may_be_a_size(each)]
+        arms = [each for each in parameters[:1] if is_a_size_letter(each) and _may_be_a_size(each)]
     horizon = list(filter(_names_the_horizon, parameters))
     sizes = {}
     for named, meaning in ((arms, Meaning.ARMS), (horizon, Meaning.HORIZON)):
@@ -71,7 +71,13 @@ def may_count_rounds(parameter: Parameter) -> bool:
 
 
 def plainly_names_the_horizon(parameter: Parameter) -> bool:
-    return parameter.name == "T" or _is(conventions.PLAIN_HORIZON, parameter)
+    is_the_letter = _is_exactly(conventions.HORIZON_LETTER, parameter)
+    return is_the_letter or _is(conventions.PLAIN_HORIZON, parameter)
+
+
+def is_a_size_letter(parameter: Parameter) -> bool:
+    """Whether it is an n, which may count the arms, the rounds or anything else."""
+    return _is_exactly(conventions.SIZE_LETTER, parameter)
 
 
 def names_a_loss(parameter: Parameter) -> bool:
@@ -87,7 +93,8 @@ def generators_among(parameters: Sequence[Parameter]) -> Meanings:
 def may_count_the_arms(parameter: Parameter) -> bool:
     """Whether it is a count such as `num_strategies=3`, but of no rounds or runs."""
     others = may_count_rounds(parameter) or conventions.RUNS.fullmatch(parameter.name)
-    is_a_count = _is(conventions.A_COUNT, parameter) or parameter.name.startswith("n_")
+    is_short = _is_exactly(conventions.SHORT_COUNT, parameter)
+    is_a_count = is_short or _is(conventions.A_COUNT, parameter)
     return is_a_count and _may_be_a_size(parameter) and not others
 
 
@@ -116,17 +123,19 @@ def doubt(parameter: Parameter) -> tuple[bool, bool]:
 
 def names_the_round(parameter: Parameter) -> bool:
     """Whether a parameter is for the number of the present round."""
-    if not _is(conventions.THIS_ROUND, parameter) or parameter.name == "T":
+    if not conventions.names_the_round(parameter.name):
         return False
     if is_required(parameter):
         return True
     # With `t=None`, the class counts for itself; and `step=1` is more likely to be a step size.
-    return isinstance(parameter.default, int) and parameter.name != "step"
+    return isinstance(parameter.default, int) and not _is_exactly(conventions.STEP_SIZE, parameter)
 
 
 def part_of_a_pull(parameter: Parameter) -> Meaning | None:
     """Which of the arm and the reward a parameter of `update` is named for, if either."""
-    is_a_count = parameter.name == "K" or conventions.COUNTING_WORD.fullmatch(_words(parameter)[0])
+    if _is_exactly(conventions.NOT_THE_ARM, parameter):
+        return None
+    is_a_count = conventions.COUNTING_WORD.fullmatch(_words(parameter)[0])
     if is_a_count or _is(conventions.THIS_ROUND, parameter):  # `step_index` is no arm.
         return None
     if _has(conventions.REWARD_WORD, parameter) or names_a_loss(parameter):
@@ -138,13 +147,13 @@ def part_of_a_pull(parameter: Parameter) -> Meaning | None:
 
 
 def _names_the_arms(parameter: Parameter) -> bool:
-    if parameter.name in ("k", "K"):
+    if _is_exactly(conventions.ARMS_LETTER, parameter):
         return _may_be_a_size(parameter)
     return _is(conventions.ARM_COUNT, parameter)
 
 
 def _names_the_horizon(parameter: Parameter) -> bool:
-    if parameter.name == "T":
+    if _is_exactly(conventions.HORIZON_LETTER, parameter):
         return _may_be_a_size(parameter)
     if _is(conventions.ROUNDS, parameter):  # `rounds=10` may be those of exploration.
         return is_required(parameter)
@@ -161,6 +170,10 @@ def _may_be_a_size(parameter: Parameter) -> bool:
 
 def _is(convention: re.Pattern[str], parameter: Parameter) -> bool:
     return bool(convention.fullmatch(conventions.squeezed(parameter.name)))
+
+
+def _is_exactly(convention: re.Pattern[str], parameter: Parameter) -> bool:
+    return bool(convention.fullmatch(parameter.name))
 
 
 def _has(word: re.Pattern[str], parameter: Parameter) -> bool:

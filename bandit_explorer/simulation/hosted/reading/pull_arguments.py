@@ -31,12 +31,8 @@ def _place_among(names: Sequence[str], values: Sequence[Any]) -> int | None:
 
     Any other value may ask for what a run cannot give, such as ten rewards at once.
     """
-    places = [place for place, name in enumerate(names) if not _names_the_round(name)]
+    places = [place for place, name in enumerate(names) if not conventions.names_the_round(name)]
     arms = [place for place in places if conventions.THE_ARM.fullmatch(names[place])] or places
     extras = [values[place] for place in places if place not in arms]
     are_plain = all(each is None or (isinstance(each, Integral) and not each) for each in extras)
     return arms[0] if len(arms) == 1 and are_plain else None
-
-
-def _names_the_round(name: str) -> bool:
-    return name != "T" and bool(conventions.THIS_ROUND.fullmatch(conventions.squeezed(name)))

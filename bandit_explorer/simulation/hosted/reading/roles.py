@@ -70,6 +70,10 @@ class _Casting:
         """Whether the user has named the method for a role."""
         return bool(getattr(self._policy, role) != getattr(PythonPolicy, role))
 
+    def _are_as_named(self, choose: str, update: str) -> bool:
+        """Whether these methods have the manual's names, or those that the user has given."""
+        return (choose, update) == (self._policy.choose, self._policy.update)
+
     @property
     def _has_both_methods(self) -> bool:
         return self._able.has(self._policy.choose) and self._able.has(self._policy.update)
@@ -80,8 +84,7 @@ class _Casting:
         It comes before methods that choose and learn, since it may do more than call those two.
         """
         able = self._able
-        needs_a_bandit = able.handing.among(list(filter(is_required, able.constructor)), "__init__")
-        if self._is_named("update") or (self._has_both_methods and not needs_a_bandit):
+        if self._is_named("update") or (self._has_both_methods and not able.needs_a_bandit):
             return ""
         playing = list(filter(able.plays_alone, self._methods))
         reading = list(filter(able.reads_a_table, self._methods))
@@ -163,14 +166,14 @@ class _Casting:
             if not unchanged.isdisjoint(code.attributes_changed_by(name))
             and self._able.may_belong_in_each_round(name)
         ]
-        if neglected and (choose, update) != (self._policy.choose, self._policy.update):
+        if neglected and not self._are_as_named(choose, update):
             self._refuse_if_it_cannot_learn(neglected, choose, update)
         return neglected
 
     def _refuse_if_it_cannot_learn(self, neglected: list[str], choose: str, update: str) -> None:
         """It cannot if a `neglected` method must be told the pull, or alone informs its choice."""
         code = self._code
-        parts = [name for name in neglected if name.startswith("update")]
+        parts = list(filter(conventions.UPDATING.fullmatch, neglected))
         if parts := list(filter(self._able.needs_a_pull, parts)):
             raise self._learning_in_parts([update, *parts])
         learnt = code.attributes_changed_by(update)
@@ -189,7 +192,7 @@ class _Casting:
         unset = code.reached_from(choose, update) - set(dir(able.cls))
         unset -= code.attributes_set_by(*CONSTRUCTORS)
         # A class in the manual's own form is complete once it is made, unless its code shows not.
-        has_plain_names = (choose, update) == (self._policy.choose, self._policy.update)
+        has_plain_names = self._are_as_named(choose, update)
         is_complete = has_plain_names and self._is_made_with(Meaning.HORIZON, HORIZON)
         if is_complete:
             unset -= code.attributes_set_by(choose, update)
@@ -206,9 +209,7 @@ class _Casting:
     @property
     def _knows_its_arms(self) -> bool:
         """Whether the constructor is given the number of arms, or must be handed the bandit."""
-        required = list(filter(is_required, self._able.constructor))
-        is_handed = bool(self._able.handing.among(required, "__init__"))
-        return is_handed or self._is_made_with(Meaning.ARMS, ARMS)
+        return self._able.needs_a_bandit or self._is_made_with(Meaning.ARMS, ARMS)
 
     def _is_made_with(self, size: Meaning, letter: str) -> bool:
         """Whether the constructor gets a size, by its name or by its `letter` as an argument."""

@@ -11,6 +11,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meanings,
     doubt,
     generators_among,
+    is_a_size_letter,
     is_required,
     linear_among,
     names_a_loss,
@@ -154,7 +155,7 @@ class RoundCall:
     def _find_the_circumstances(self) -> None:
         """Find the parameters for the round, the number of arms and the horizon."""
         rounds = [each.name for each in self._left if names_the_round(each)]
-        sizes = sizes_among([each for each in self.unfilled if each.name not in ("n", "N")])
+        sizes = sizes_among([each for each in self.unfilled if not is_a_size_letter(each)])
         for each in self.unfilled:
             if sizes.get(each.name) is Meaning.ARMS or plainly_names_the_horizon(each):
                 self.meanings[each.name] = sizes.get(each.name, Meaning.HORIZON)

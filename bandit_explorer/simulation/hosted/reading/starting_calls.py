@@ -3,7 +3,7 @@
 Those are the constructor, any set-up method, and any method in which the class pulls its bandit.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from inspect import Parameter
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import (
     Meaning,
     Meanings,
     generators_among,
+    is_a_size_letter,
     is_required,
     is_tuning,
     linear_among,
@@ -64,11 +65,13 @@ class StartingCalls:
             self._find_the_rounds_of_play()
         self._find_the_arms_by_position()
 
+    def __iter__(self) -> Iterator[Call]:
+        return iter((self.constructor, self.setup, self.playing))
+
     @property
     def _tell_the_arms(self) -> bool:
         """Whether the class learns from these calls how many arms there are."""
-        calls = self.constructor, self.setup, self.playing
-        told = {meaning for call in calls for meaning in call.meanings.values()}
+        told = {meaning for call in self for meaning in call.meanings.values()}
         return ARMS in self._given.values() or not told.isdisjoint(TELLING_THE_ARMS)
 
     def _call(self, method: str, parameters: Sequence[Parameter]) -> Call:
@@ -110,7 +113,7 @@ class StartingCalls:
     def _may_be_the_length_of_play(self, parameter: Parameter) -> bool:
         """Whether it is named for the rounds, or has a vague name and is given to `range`."""
         is_named = is_tuning(parameter) or sizes_among([parameter])
-        is_vague = parameter.name in ("n", "N") or not is_named
+        is_vague = is_a_size_letter(parameter) or not is_named
         is_counted = self._able.handing.counts_up_to(parameter.name, self._roles.choose)
         return may_count_rounds(parameter) or (is_vague and is_counted)
 
