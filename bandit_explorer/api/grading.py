@@ -10,7 +10,6 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.grading.gradebook import Gradebook
-from bandit_explorer.io.grading.student_reports import write_reports
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 
@@ -91,4 +90,7 @@ def save_reports(gradebook: Gradebook, folder: PathLike) -> list[Path]:
     Returns:
         The reports' paths, in the order of the gradebook.
     """
+    # This loads the grader's messages, and with them all that reads a class.
+    from bandit_explorer.io.grading.student_reports import write_reports
+
     return write_reports(gradebook, folder)

@@ -16,7 +16,6 @@ from bandit_explorer.cli.output import print_rows, progress_bar, warn
 from bandit_explorer.experiments.grading.gradebook import Gradebook
 from bandit_explorer.experiments.grading.settings import NO_SANDBOX, USUAL_RUNS
 from bandit_explorer.io.grading.gradebook_file import gradebook_table, write_gradebook
-from bandit_explorer.io.grading.student_reports import make_reports_folder
 
 NOTES = (
     "Each submission runs in a process of its own, on the same luck. Here --argument, --setup, "
@@ -100,6 +99,9 @@ def _check_outputs(options: argparse.Namespace) -> None:
     if path:
         check_writable(path)
     if options.reports:
+        # Every command loads this module, and none of the others should wait for the reports' code.
+        from bandit_explorer.io.grading.student_reports import make_reports_folder
+
         make_reports_folder(options.reports, options.folder)
 
 
