@@ -118,6 +118,7 @@ class ClassCommands(QObject):
         if not reasons:
             return False
         self._session.code.halt(reasons)
+        self._session.coordinator.run_worker.end_grace()
         return True
 
     @property

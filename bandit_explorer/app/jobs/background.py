@@ -51,6 +51,7 @@ class Background(QObject):
         self._quick_cpu_s = quick_cpu_s
         self._urgent = urgent
         self._newest = 0
+        self._oldest_with_grace = 0
         self._closed = False
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="simulation")
         self._window_idle = threading.Event()
@@ -73,6 +74,10 @@ class Background(QObject):
         """Make all the work that was asked for so far unwanted."""
         self._newest += 1
         self.progress = 0.0
+
+    def end_grace(self) -> None:
+        """Stop the work that is already out of date, however quick it seems."""
+        self._oldest_with_grace = self._newest
 
     def close(self) -> None:
         """Stop the thread and wait for it."""
@@ -111,7 +116,8 @@ class Background(QObject):
                 return
             is_outdated = number != self._newest
             is_overdue = is_outdated and now - started > self._grace_s
-            if self._closed or (is_overdue and not is_quick(progress)):
+            must_stop = self._closed or number < self._oldest_with_grace
+            if must_stop or (is_overdue and not is_quick(progress)):
                 raise _Abandoned
             if not is_outdated:
                 self.progress = progress

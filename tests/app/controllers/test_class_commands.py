@@ -2,13 +2,16 @@
 
 import json
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 import bandit_explorer as be
+from bandit_explorer.app.jobs import background
 from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.simulation import class_host
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press
 from tests.support.samples import alone, gaussians
 
@@ -83,8 +86,12 @@ def test_a_fault_is_placed_and_loses_nothing(user, mine):
 def test_esc_stops_an_endless_loop_and_a_save_starts_the_class_again(user, mine, qtbot):
     save(user, mine, at_round_30("while True: pass"))
     qtbot.waitUntil(lambda: "round 30" in user.window.toast.text(), timeout=20_000)
-    press("Esc")
-    assert "Mine was stopped in round 30" in user.read(user.arms)
+    with (
+        patch.object(class_host, "_PATIENCE_S", 0.05),  # The loop spins for as long as this.
+        patch.object(background, "_MOST_SLOWDOWN", 1000),  # So only Esc can end the wait in time.
+    ):
+        press("Esc")
+        assert "Mine was stopped in round 30" in user.read(user.arms)
     save(user, mine, STARTER)
     assert "highest index" in user.read(user.arms)
 
