@@ -20,7 +20,7 @@ from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.class_code.user_code import CodeFiles
-from bandit_explorer.simulation import isolation
+from bandit_explorer.simulation import class_host, isolation
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
 from tests.support.classes import in_round_5, policy_in, scripted
@@ -370,7 +370,8 @@ def test_apart_an_exit_or_a_crash_gives_its_round_and_harms_nothing(tmp_path, ap
     assert_still_plays(tmp_path)
 
 
-def test_apart_an_endless_loop_is_placed_and_can_be_stopped(tmp_path, apart):
+def test_apart_an_endless_loop_is_placed_and_can_be_stopped(tmp_path, apart, monkeypatch):
+    monkeypatch.setattr(class_host, "_PATIENCE_S", 0.05)  # The loop spins for as long as this.
     policy, asked = policy_in(tmp_path, in_round_5("while True: pass")), iter(range(3000))
 
     def progress(share):

@@ -2,8 +2,6 @@
 
 import os
 import signal
-import subprocess
-import sys
 import time
 from dataclasses import replace
 
@@ -258,13 +256,13 @@ def test_cancelling_leaves_no_process(tmp_path):
 
 @pytest.mark.linux("signals, and /proc")
 @pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGKILL", -9)])
-def test_ending_the_command_leaves_no_process(tmp_path, name, status):
-    words = [sys.executable, "-m", "bandit_explorer", "grade", "easy", hanging_folder(tmp_path)]
+def test_ending_the_command_leaves_no_process(tmp_path, warm_python, name, status):
+    words = ["-m", "bandit_explorer", "grade", "easy", hanging_folder(tmp_path)]
     variables = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(words, env=variables, start_new_session=True) as command:
+    with warm_python.start(*words, env=variables, stdout=1, stderr=2) as command:
         wait_until(lambda: (tmp_path / "a" / ".ids").exists() or command.poll() is not None)
         os.killpg(command.pid, signal.Signals[name])
-    assert command.returncode == status
+        assert command.wait(60) == status
     wait_until(lambda: not any(map(linux.is_alive, ids_in(tmp_path / "a"))))
 
 
