@@ -185,6 +185,12 @@ def test_a_constant_or_a_tally_that_is_kept_gets_no_warning(tmp_path, methods):
     assert played(tmp_path, methods).recognised == ""
 
 
+def test_a_class_that_plays_whole_rounds_leaves_no_tally_to_its_caller(tmp_path):
+    made = "def __init__(self, bandit): self.bandit, self.groups = bandit, [0] * bandit.k"
+    trace = played(tmp_path, [made, "def step(self): self.bandit.pull(self.groups[0])"])
+    assert trace.recognised.startswith("step() chooses, pulls and learns.")
+
+
 def test_a_comparison_also_warns_of_a_tally(tmp_path, capsys):
     be.compare(alone(policy_in(tmp_path, class_of(*with_tally("visits", "0"))), COINS, 5), runs=3)
     assert capsys.readouterr().err.count("Mine: Its results may be wrong") == 1

@@ -28,6 +28,8 @@ def unkept_tallies(played: object, code: ClassCode, roles: Roles, arm_count: int
         roles: The methods that were called.
         arm_count: The number of arms.
     """
+    if roles.pulls_itself:  # It plays whole rounds, and so leaves no part of one to its caller.
+        return []
     uses = uses_in(code.codes(code.reached_from(roles.choose, roles.update)))
     read = {use.name for use in uses if use.owner == "self" and use.given_to != "len"}
     # A method that the app does not call has a remark of its own.
