@@ -76,7 +76,7 @@ def test_the_lines_that_match_are_marked_and_counted_without_their_names(monkeyp
     assert ranks == ["1", "1", "3", "–", "–", "–"]
     key = " ".join(texts)
     assert "✓\N{NO-BREAK SPACE}2 of 4 that ran match UCB1" in key
-    assert "≠\N{NO-BREAK SPACE}makes a pull" in key
+    assert "≠\N{NO-BREAK SPACE}makes a wrong pull" in key
 
 
 def test_an_error_bar_reaches_one_standard_error_on_each_side(monkeypatch):

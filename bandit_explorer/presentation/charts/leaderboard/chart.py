@@ -149,16 +149,15 @@ class LeaderboardChart(Chart):
     def _key_to_signs(self) -> list[str]:
         """What each sign means, with how many of the whole class have it."""
         counts = Counter(line.sign for line in self._entry_lines if line.sign)
-        policy = self.board.matches if self.board.matches else "the policy"
         meanings = {}
         if self.board.matches and counts:
             verb = "matches" if counts[MATCHES_SIGN] == 1 else "match"
             share = f"{counts[MATCHES_SIGN]:,} of {counts.total():,}"
-            meanings[MATCHES_SIGN] = f"{share} that ran {verb} {policy}"
+            meanings[MATCHES_SIGN] = f"{share} that ran {verb} {self.board.matches}"
         if counts[VARIANT_SIGN]:
             meanings[VARIANT_SIGN] = f"{counts[VARIANT_SIGN]:,} more if t counts the pulls so far"
         if counts[DEPARTS_SIGN]:
-            meanings[DEPARTS_SIGN] = f"makes a pull that {policy} would not, so no rank"
+            meanings[DEPARTS_SIGN] = "makes a wrong pull, so no rank"
         return [f"{sign}\N{NO-BREAK SPACE}{words}" for sign, words in meanings.items()]
 
     def x_span(self) -> Span:
