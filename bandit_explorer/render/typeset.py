@@ -307,12 +307,20 @@ def _outline_of(element: ElementTree.Element) -> QPainterPath:
 
 
 def _path_of(element: ElementTree.Element) -> QPainterPath:
-    """An SVG element as a path. ziamath draws rectangles, and paths of absolute M, L, Q and Z."""
+    """An SVG element as a path, which a caller must not change."""
+    if element.tag != "rect":
+        return _path_from(element.get("d", ""))
     path = QPainterPath()
-    if element.tag == "rect":
-        path.addRect(QRectF(*(float(element.attrib[key]) for key in ("x", "y", "width", "height"))))
-    for command, arguments in re.findall(r"([MLQZ])([^MLQZ]*)", element.get("d", "")):
-        numbers = [float(word) for word in arguments.split()]
+    path.addRect(QRectF(*(float(element.attrib[key]) for key in ("x", "y", "width", "height"))))
+    return path
+
+
+@lru_cache(maxsize=1024)  # Formulas that start alike have the same glyphs in the same places.
+def _path_from(commands: str) -> QPainterPath:
+    """The path that some SVG commands draw. ziamath writes only absolute M, L, Q and Z."""
+    path = QPainterPath()
+    for command, arguments in re.findall(r"([MLQZ])([^MLQZ]*)", commands):
+        numbers = map(float, arguments.split())
         if command == "M":
             path.moveTo(*numbers)
         elif command == "L":
