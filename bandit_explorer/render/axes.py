@@ -372,7 +372,12 @@ class Axes:
         entries = (starts + enter * steps).T
         exits = (starts + leave * steps).T
 
-        visible = np.flatnonzero(enter < leave)
-        ends_a_part = (np.diff(visible) > 1) | (leave[visible[:-1]] < 1)
-        parts = np.split(visible, np.flatnonzero(ends_a_part) + 1)
-        return [np.vstack([entries[part[0]], exits[part]]) for part in parts if len(part)]
+        is_visible = enter < leave
+        # A part goes on from one segment to the next if both are visible, and so is their corner.
+        goes_on = is_visible[:-1] & is_visible[1:] & (leave[:-1] == 1)
+        firsts = np.flatnonzero(is_visible & np.append(True, ~goes_on))
+        lasts = np.flatnonzero(is_visible & np.append(~goes_on, True))
+        return [
+            np.concatenate([entries[first : first + 1], exits[first : last + 1]])
+            for first, last in zip(firsts, lasts, strict=True)
+        ]

@@ -1,7 +1,7 @@
 """Painting a chart's marks: its lines, shades, points, rings, ticks and rugs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -140,8 +140,10 @@ class MarkPainter:
         if mark.after:  # Such a mark is sampled, so its gaps would come and go with the zoom.
             return self._axes.visible_runs(x, y)
         polylines = []
-        for part in np.split(np.arange(len(x)), np.flatnonzero(np.isnan(y))):
-            polylines += self._axes.visible_runs(x[part], y[part])
+        gaps = np.flatnonzero(np.isnan(y)).tolist()
+        for start, end in pairwise([0, *gaps, len(y)]):
+            if end - start > 1:
+                polylines += self._axes.visible_runs(x[start:end], y[start:end])
         return polylines
 
     def _stroke(self, mark: Mark, share_of_weight: float) -> list[Floats]:

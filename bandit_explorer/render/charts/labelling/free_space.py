@@ -6,7 +6,8 @@ Positions are in pixels unless they are called rows or columns. A grid is an arr
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,8 @@ _CELL = 0.25  # A cell's side is so many ems.
 _COINCIDENT = 0.4  # Lines within so many ems of each other look like one.
 
 
-class ColumnExtents(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ColumnExtents:
     """The least and the greatest y of a shape in each column; +∞ and −∞ where it is absent."""
 
     tops: Floats
@@ -28,14 +30,13 @@ class ColumnExtents(NamedTuple):
 
     def across(self, before: int, after: int) -> "ColumnExtents":
         """For each column, the extent from so many columns `before` it to so many `after` it."""
-        tops = _running_least(self.tops, before, after)
-        return ColumnExtents(tops, -_running_least(-self.bottoms, before, after))
-
-
-def _running_least(values: Floats, before: int, after: int) -> Floats:
-    padded = np.full(before + len(values) + after, np.inf)
-    padded[before : before + len(values)] = values
-    return _over_runs(np.minimum, padded, before + after + 1)
+        # The greatest y is the least of the negated ones, so both edges are found together.
+        count = len(self.tops)
+        edges = np.full((before + count + after, 2), np.inf)
+        edges[before : before + count, 0] = self.tops
+        edges[before : before + count, 1] = -self.bottoms
+        least = _over_runs(np.minimum, edges, before + after + 1)
+        return ColumnExtents(least[:, 0].copy(), -least[:, 1])
 
 
 class FreeSpace:
@@ -63,6 +64,7 @@ class FreeSpace:
         self.dark = self.taken.copy()
         self._rivals: list[ColumnExtents] = []
         self._rivals_above = np.zeros(self.taken.shape, np.int16)
+        self._rivals_between: dict[ColumnExtents, NDArray[np.int16]] = {}
 
     def cells_for(self, length: float) -> int:
         """How many cells a length needs."""
@@ -91,8 +93,10 @@ class FreeSpace:
     def cells_of(self, outline: ColumnExtents, margin: float = 0) -> Cells:
         """The cells that a shape touches, with a margin all round it."""
         reach = self.cells_for(margin)
-        tops, bottoms = outline.across(reach, reach)
-        cells: Cells = (self.ys[1:, None] > tops - margin) & (self.ys[:-1, None] < bottoms + margin)
+        widened = outline.across(reach, reach)
+        tops = widened.tops - margin
+        bottoms = widened.bottoms + margin
+        cells: Cells = (self.ys[1:, None] > tops) & (self.ys[:-1, None] < bottoms)
         return cells
 
     def window(self, box: QRectF) -> tuple[slice, slice]:
@@ -111,11 +115,20 @@ class FreeSpace:
         """Note a named line, which should not come between another line and that one's label."""
         self._rivals.append(line)
         self._rivals_above += self._is_below(line)
+        self._rivals_between.clear()
 
     def rivals_between(self, line: ColumnExtents) -> NDArray[np.int16]:
-        """For each cell, how many rivals lie between it and a line, and apart from that line."""
+        """For each cell, how many rivals lie between it and a line, and apart from that line.
+
+        Each shape of a label asks this again, so the grid is kept. A caller must not change it.
+        """
+        if line not in self._rivals_between:
+            self._rivals_between[line] = self._count_rivals_between(line)
+        return self._rivals_between[line]
+
+    def _count_rivals_between(self, line: ColumnExtents) -> NDArray[np.int16]:
         above = self._rivals_above
-        if any(line is rival for rival in self._rivals):
+        if line in self._rivals:
             above = above - self._is_below(line)
         columns = np.arange(self.columns)
 
@@ -128,8 +141,7 @@ class FreeSpace:
         for_cells_above = count_at(line.tops - slack) - above
         for_cells_below = above - count_at(line.bottoms + slack)
         between = np.maximum(for_cells_above, for_cells_below)
-        between[:, np.isinf(line.tops)] = 0
-        counts: NDArray[np.int16] = np.maximum(between, 0)
+        counts: NDArray[np.int16] = between * ((between > 0) & np.isfinite(line.tops))
         return counts
 
     def _is_below(self, line: ColumnExtents) -> Cells:

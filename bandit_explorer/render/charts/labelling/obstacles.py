@@ -42,14 +42,16 @@ class Obstacles:
         if isinstance(chart, OneRunChart):
             painted = [*sampled_curves(chart, axes, chart.horizon), *sampled_bounds(chart, axes)]
         self.painted = dict(zip(marks, painted, strict=True))
+        self._points: dict[Mark, Floats] = {}
         self._parts: dict[Mark, list[Floats]] = {}
 
     def points_of(self, mark: Mark) -> Floats:
         """The points of a line at which it has a value, as rows of (x, y). Some may be far off."""
-        painted, scale = self.painted[mark], self._chart.scale
-        xs, ys = x_pixels(self._axes, scale, painted.x), y_pixels(self._axes, scale, painted.y)
-        points: Floats = np.column_stack([xs, ys])[np.isfinite(xs) & np.isfinite(ys)]
-        return points
+        if mark not in self._points:
+            painted, scale = self.painted[mark], self._chart.scale
+            xs, ys = x_pixels(self._axes, scale, painted.x), y_pixels(self._axes, scale, painted.y)
+            self._points[mark] = np.column_stack([xs, ys])[np.isfinite(xs) & np.isfinite(ys)]
+        return self._points[mark]
 
     def visible_parts(self, mark: Mark) -> list[Floats]:
         """The parts of a mark's line that are in the plot. A part may be a single point."""

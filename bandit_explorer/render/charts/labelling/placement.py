@@ -103,8 +103,8 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     is_past_focus = space.xs[:-1] > anchor.focus.x() + em
     ends_at_focus = not np.isfinite(anchor.outline.tops[is_past_focus]).any()
     is_in_line = (past_end > 0) & (past_end < _SIDE_REACH) & ends_at_focus
-    in_line_costs = _OFF_LEVEL_COST * off_level + np.abs(past_end - GAP) - _IN_LINE_BONUS
-    costs = np.where(is_in_line, in_line_costs, costs)
+    off_gap = np.abs(past_end[is_in_line] - GAP)
+    costs[:, is_in_line] = _OFF_LEVEL_COST * off_level + off_gap - _IN_LINE_BONUS
 
     if space.shaded.any():
         costs += _SHADE_COST * any_in_boxes(space.shaded, rows, columns)
@@ -112,8 +112,9 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
         costs += _DARK_COST * any_in_boxes(space.dark, rows, columns)
     if anchor.is_pole:
         costs[:, (past_end < POLE_MARGIN) & (past_end + text.width / em > -POLE_MARGIN)] = np.inf
-    costs[is_blocked | (tops < anchor.highest)] = np.inf
-    row, column = np.unravel_index(costs.argmin(), costs.shape)
+    costs[is_blocked] = np.inf
+    costs[tops[:, 0] < anchor.highest] = np.inf
+    row, column = divmod(int(costs.argmin()), column_count)
     if costs[row, column] == np.inf:
         return None
     distances = from_focus if anchor.names_focus else gaps
@@ -129,7 +130,9 @@ def is_misleading(text: LabelText, rivals: NDArray[np.int16]) -> Cells:
 
     A ghost's label says what it names wherever it stands.
     """
-    return (rivals > _MOST_RIVALS) & (not text.mark.is_ghost)
+    if text.mark.is_ghost:
+        return np.zeros(rivals.shape, np.bool_)
+    return rivals > _MOST_RIVALS
 
 
 def is_in_order(ends: Iterable[tuple[float, float]], em: float) -> bool:
@@ -183,4 +186,5 @@ def squeeze_costs(space: FreeSpace, is_blocked: Cells, is_above: Cells) -> Float
     higher, lower = np.zeros_like(is_blocked), np.zeros_like(is_blocked)
     higher[shift:] = is_blocked[:-shift]
     lower[:-shift] = is_blocked[shift:]
-    return _SQUEEZE_COST * np.where(is_above, higher, lower)
+    is_squeezed = (is_above & higher) | (~is_above & lower)
+    return _SQUEEZE_COST * is_squeezed.astype(np.float64)
