@@ -47,6 +47,8 @@ def everything_in(path):
     data = path.read_bytes()
     parts = [data]
     for start in re.finditer(rb"[\x08\x18\x28\x38\x48\x58\x68\x78]", data):  # zlib's first byte
+        if int.from_bytes(data[start.start() : start.start() + 2], "big") % 31:
+            continue  # zlib would refuse this header, whose two bytes must be a multiple of 31.
         with contextlib.suppress(zlib.error):
             parts.append(zlib.decompressobj().decompress(memoryview(data)[start.start() :]))
     parts += map(base64.b64decode, re.findall(rb"base64,([\w+/=]+)", data))

@@ -1,5 +1,6 @@
 """Working the export dialog, and reading what it wrote with other people's readers."""
 
+from functools import reduce
 from unittest.mock import patch
 
 import numpy as np
@@ -29,9 +30,14 @@ def share_of(image, colour):
     return ((image[..., 0] == red) & (image[..., 1] == green) & (image[..., 2] == blue)).mean()
 
 
+def in_any_channel(flags):
+    """Which pixels have a flag set in a channel. numpy's `any` is slow along so short an axis."""
+    return reduce(np.logical_or, np.moveaxis(flags, -1, 0))
+
+
 def unlike(a, b, tolerance=64):
     """The share of the inked pixels in which two pictures differ clearly."""
-    return (abs(a - b) > tolerance).any(axis=-1).sum() / (a < 200).any(axis=-1).sum()
+    return in_any_channel(abs(a - b) > tolerance).sum() / in_any_channel(a < 200).sum()
 
 
 def words(path, page=0):

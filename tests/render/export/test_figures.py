@@ -32,7 +32,7 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Painter
 from tests.support.covering import covering
-from tests.support.exports import pixels, share_of, unlike, words
+from tests.support.exports import in_any_channel, pixels, share_of, unlike, words
 from tests.support.leaderboards import VIEWS_OF_A_SCENARIO
 from tests.support.linear_bandits import suited_to
 from tests.support.samples import COURSE_EXAMPLE
@@ -51,8 +51,8 @@ def test_an_svg_is_vectors_that_render_like_the_png(tmp_path, view):
         QSvgRenderer(str(tmp_path / "a.svg")).render(qpainter)
     rendered.save(str(tmp_path / "svg.png"))
     svg, png = pixels(tmp_path / "svg.png"), pixels(tmp_path / "a.png")
-    inked = (png < 200).any(axis=-1).mean()
-    assert (abs(svg - png) > 128).any(axis=-1).mean() < 0.1 * inked
+    inked = in_any_channel(png < 200).mean()
+    assert in_any_channel(abs(svg - png) > 128).mean() < 0.1 * inked
 
 
 def drawn(snapshot, spec):
