@@ -58,8 +58,8 @@ def test_the_lines_run_from_the_best_down_with_the_reference_in_its_place(tmp_pa
         ["", "UCB1", "reference", "6.0", "0.5", ""],
         ["1", "Ximena", "ok", "6.0", "0.5", ""],
         ["1", "<b>Quill & Co", "ok", "6.0", "0.5", ""],
-        ["3", "'=Zbigniew", "departs", "3.0", "1.0", "wrong in round 7"],
-        ["4", "Oyelaran", "departs", "12.0", "2.0", "wrong in round 7"],
+        ["", "'=Zbigniew", "departs", "3.0", "1.0", "wrong in round 7"],
+        ["", "Oyelaran", "departs", "12.0", "2.0", "wrong in round 7"],
         ["", "Thackeray", "error", "", "", "raised IndexError"],
         ["", "Vasquez", "timeout", "", "", "ran out of time"],
     ]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,21 +25,6 @@ class Status(StrEnum):
     TIMEOUT = "timeout"
 
 
-class Tier(IntEnum):
-    """The groups in which submissions are ranked, from the first. Regret counts only within one."""
-
-    OK = 0
-    VARIANT = 1  # It departs only because its t counts the pulls so far.
-    WRONG = 2
-    FAILED = 3
-
-    @classmethod
-    def of(cls, status: Status, *, is_variant: bool) -> "Tier":
-        if status is Status.DEPARTS:
-            return cls.VARIANT if is_variant else cls.WRONG
-        return cls.OK if status is Status.OK else cls.FAILED
-
-
 @dataclass(frozen=True)
 class Grade:
     """One submission's row of a gradebook. Only one that played every run has a rank and a regret.
@@ -47,7 +32,7 @@ class Grade:
     Attributes:
         submission: Its name, which no other row has.
         status: How it fared.
-        rank: Its place, from 1, as `ranked` gives it.
+        rank: Its rank by mean regret, from 1. Equal regrets share a rank.
         regret_mean: Its mean regret at the horizon.
         regret_se: That mean's standard error, which is NaN for a single run.
         departure: Its first wrong pull, in the first run that has one.
@@ -76,8 +61,9 @@ class Grade:
     failed_run: int | None = None
 
     @property
-    def tier(self) -> Tier:
-        return Tier.of(self.status, is_variant=self.is_variant)
+    def is_wrong(self) -> bool:
+        """Whether it departs from the policy to match, and not just in how it counts t."""
+        return self.status is Status.DEPARTS and not self.is_variant
 
     @property
     def departs_run(self) -> int | None:
@@ -130,6 +116,12 @@ class Gradebook:
         """The grades from the best down. Those without a rank come last."""
         return sorted(self.grades, key=lambda grade: grade.rank or math.inf)
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """By submission, the ranks that students see. Wrong code has none, and so cannot win."""
+        contenders = ranked([grade for grade in self.grades if not grade.is_wrong])
+        return {grade.submission: grade.rank for grade in contenders if grade.rank}
+
     def student_of(self, grade: Grade) -> str:
         """A grade's name for people to read: its submission's, without what Moodle adds."""
         return self._students[grade.submission]
@@ -140,18 +132,12 @@ class Gradebook:
 
 
 def ranked(grades: Sequence[Grade]) -> tuple[Grade, ...]:
-    """The same grades with their ranks, which go by tier and then by mean regret.
-
-    Within a tier, equal regrets share a rank. After two that share rank 1, the next has rank 3.
-    """
-    results = sorted(
-        (each.tier, each.regret_mean) for each in grades if each.regret_mean is not None
-    )
-    ranks: dict[tuple[Tier, float | None], int] = {}
+    """The same grades with their ranks. After two that share rank 1, the next has rank 3."""
+    regrets = sorted(grade.regret_mean for grade in grades if grade.regret_mean is not None)
+    ranks: dict[float | None, int] = {}
     rank = 1
-    for place, (tier, regret) in enumerate(results, start=1):
-        tier_before, regret_before = results[rank - 1]
-        if tier != tier_before or not math.isclose(regret, regret_before, rel_tol=_SAME_REGRET):
-            rank = place
-        ranks[tier, regret] = rank
-    return tuple(replace(each, rank=ranks.get((each.tier, each.regret_mean))) for each in grades)
+    for position, regret in enumerate(regrets, start=1):
+        if not math.isclose(regret, regrets[rank - 1], rel_tol=_SAME_REGRET):
+            rank = position
+        ranks[regret] = rank
+    return tuple(replace(grade, rank=ranks.get(grade.regret_mean)) for grade in grades)

@@ -13,7 +13,7 @@ from bandit_explorer.base.names import unused_name
 from bandit_explorer.base.storage import PathLike, explaining, write_atomically
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.experiments.grading import messages
-from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status, Tier
+from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Status
 from bandit_explorer.model.policy_base.families.optimism import OptimisticPolicy
 from bandit_explorer.presentation.charts.digits import MeasuredMean, shared_decimals
 from bandit_explorer.presentation.wording import counted, joined
@@ -197,11 +197,13 @@ def _regrets(book: Gradebook, grade: Grade) -> list[str]:
     if grade.regret_mean is not None and grade.regret_se is not None:
         own = MeasuredMean(grade.regret_mean, grade.regret_se)
         named.append(("You", own))
-        if grade.tier is Tier.WRONG:
+        if grade.is_wrong:
             sentence = f"A low regret does not show that a policy is the one asked for. {sentence}"
         else:
-            order = "by regret" if book.policy is None else "by matching and then by regret"
-            sentence = f"Your rank is {grade.rank:,} of {len(regrets):,}, {order}. {sentence}"
+            place = book.places[grade.submission]
+            among = "" if book.policy is None else " that match"
+            rank = f"{place:,} of {len(book.places):,}{among}"
+            sentence = f"Your rank is {rank}, by regret. {sentence}"
     highest = max((regret.mean for _, regret in named), default=0)
     rows = []
     for name, regret in sorted(named, key=lambda pair: pair[1].mean):

@@ -71,7 +71,7 @@ def open_line(user, status):
 
 def ximenas_arms(user):
     """The first run of the submission that came in a zip, as it was graded."""
-    policy = user.window.grading.book.by_rank[0].policy
+    (policy,) = (each.policy for each in user.window.grading.book if each.submission == "Ximena")
     return simulate(replace(LAB, policies=[policy]))[0].arms.tolist()
 
 

@@ -17,6 +17,7 @@ from bandit_explorer.experiments.grading.student_names import student_names
 from bandit_explorer.experiments.grading.submissions import Submission, find_submissions
 from bandit_explorer.io.grading.gradebook_file import write_gradebook
 from bandit_explorer.simulation.confined.meter import Meter
+from tests.support.leaderboards import gradebook
 from tests.support.submissions import always, write_folder
 
 
@@ -59,7 +60,7 @@ def test_equal_regrets_share_a_rank():
     assert [grade.rank for grade in grades] == [5, 2, None, 2, 4, 1, 5]
 
 
-def test_no_regret_lifts_a_submission_above_one_that_matches_better():
+def test_wrong_code_has_a_rank_in_the_gradebook_but_no_place_before_the_class():
     grades = [
         Grade("wrong", Status.DEPARTS, regret_mean=1),
         Grade("wrong, with the variant's regret", Status.DEPARTS, regret_mean=2),
@@ -67,7 +68,9 @@ def test_no_regret_lifts_a_submission_above_one_that_matches_better():
         Grade("right", Status.OK, regret_mean=2),
         Grade("right, with other ties", Status.OK, regret_mean=3),
     ]
-    assert [grade.rank for grade in ranked(grades)] == [4, 5, 3, 1, 2]
+    book = gradebook(grades)
+    assert [grade.rank for grade in book] == [1, 2, 2, 2, 5]
+    assert book.places == {"variant": 1, "right": 1, "right, with other ties": 3}
 
 
 @pytest.mark.parametrize(

@@ -142,16 +142,16 @@ def test_the_others_have_the_numbers_that_they_have_alone(lab):
     for name in ("right", "Zoë's notebook", "nested", "meddles", "uses statistics"):
         grade = grades[name]
         assert (grade.status, grade.departure) == ("ok", None)
-        assert (grade.regret_mean, grade.regret_se, grade.rank) == (*expected, 1)
+        assert (grade.regret_mean, grade.regret_se, grade.rank) == (*expected, 2)
     dice = grades["random"]
     assert (dice.regret_mean, dice.regret_se) == alone(be.PythonPolicy(str(folder / "random.py")))
     assert not os.path.exists("litter.txt")  # noqa: PTH110
     assert not list(folder.rglob("litter.txt")) + list(folder.rglob("__pycache__"))
 
 
-def test_a_departure_has_its_run_and_round_and_ranks_after_the_five_that_match(lab):
+def test_a_departure_has_its_run_and_round_and_still_a_rank(lab):
     best, worst = lab[1]["best"], lab[1]["worst"]
-    assert (best.status, best.regret_mean, best.rank) == ("departs", 0, 6)
+    assert (best.status, best.regret_mean, best.rank) == ("departs", 0, 1)
     assert (worst.regret_mean, worst.regret_se, worst.rank) == (40 * 0.5, 0, 8)
     assert (worst.departs_run, worst.departs_round) == (1, 2)
     assert worst.right_numbers.pulls.tolist() == [1, 0, 0]

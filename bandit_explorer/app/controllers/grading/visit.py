@@ -9,7 +9,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.cursor import Cursor, end
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_TEXT
-from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook, Tier
+from bandit_explorer.experiments.grading.gradebook import Grade, Gradebook
 from bandit_explorer.model.class_code.nameless_copy import NAMELESS_CLASS, write_nameless_copy
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -42,7 +42,7 @@ class Visits:
         """Show the first run of a submission that played them all, or its first wrong pull."""
         session = self._session
         origin = session.checkpoint
-        policy = self._policy_of(grade, book.student_of(grade))
+        policy = self._policy_of(book, grade)
         fence = policy.code.layout.fence if policy.code else None
         session.code.allow(policy.file, policy.class_name, fence)
         self._visit = _Visit(grade, policy.file, origin, session.history.index())
@@ -70,18 +70,18 @@ class Visits:
         if self._copies:
             self._copies.cleanup()
 
-    def _policy_of(self, grade: Grade, student: str) -> PythonPolicy:
+    def _policy_of(self, book: Gradebook, grade: Grade) -> PythonPolicy:
         """A submission's policy. While names are hidden, it plays from a copy that has none."""
         policy = grade.policy
         assert policy is not None
         if not self._session.view.names_hidden:
-            return replace(policy, name=student[:MAX_TEXT])
+            return replace(policy, name=book.student_of(grade)[:MAX_TEXT])
         assert isinstance(policy.code, CodeFiles)
         if self._copies is None:
             self._copies = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         folder = Path(tempfile.mkdtemp(dir=self._copies.name))
         file = write_nameless_copy(policy.code, policy.class_name, folder)
-        name = NAMELESS_CLASS if grade.tier is Tier.WRONG else f"Rank {grade.rank:,}"
+        name = NAMELESS_CLASS if grade.is_wrong else f"Rank {book.places[grade.submission]:,}"
         return replace(policy, code=None, file=str(file), class_name=NAMELESS_CLASS, name=name)
 
 

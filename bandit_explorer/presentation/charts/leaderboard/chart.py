@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.experiments.grading.gradebook import Status, Tier
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import HIDDEN, UNIT_FRAME, Chart
 from bandit_explorer.presentation.charts.digits import MeasuredMean, shared_decimals
@@ -50,23 +49,13 @@ class Line(NamedTuple):
         return " ".join(self.score.name.split())
 
     @property
-    def tier(self) -> Tier:
-        """The group in which it stands. A reference stands among the submissions that are right."""
-        if self.entry is None:
-            return Tier.OK
-        return Tier.of(Status(self.entry.status), is_variant=self.entry.is_variant)
-
-    @property
-    def rank(self) -> int | None:
-        """The rank to show. Wrong code shows none, so that it never looks like a winner."""
-        return self.entry.rank if self.entry and self.tier is not Tier.WRONG else None
-
-    @property
     def sign(self) -> str:
         """The sign that says how it compares with the policy to match; empty if it has none."""
-        if self.tier is Tier.OK:
-            return MATCHES_SIGN if self.matches else ""
-        return {Tier.VARIANT: VARIANT_SIGN, Tier.WRONG: DEPARTS_SIGN}.get(self.tier, "")
+        if self.entry is None:
+            return ""
+        if self.entry.status == "departs":
+            return VARIANT_SIGN if self.entry.is_variant else DEPARTS_SIGN
+        return MATCHES_SIGN if self.matches and self.entry.status == "ok" else ""
 
     @property
     def note(self) -> str:
@@ -198,7 +187,7 @@ class LeaderboardChart(Chart):
         regret = "" if line.score.regret is None else f"regret {self.regret_text(line.score)}"
         if line.entry is None:
             return f"{line.name}: reference, {regret}"
-        rank = f"rank {line.rank:,}" if line.rank else ""
+        rank = f"rank {line.entry.rank:,}" if line.entry.rank else ""
         return joined(": ", line.name, joined(", ", rank, regret, line.note))
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
@@ -217,7 +206,12 @@ class LeaderboardChart(Chart):
                 yield [entry.rank, name, entry.status, score.regret, score.se, note]
 
 
-def _place_of(line: Line) -> tuple[Tier, float]:
-    """A key that sorts as the ranks go. It is rounded, so a reference stands before its equals."""
+def _place_of(line: Line) -> tuple[bool, float]:
+    """A key that sorts by regret, with wrong code and then the failures at the end.
+
+    The regret is rounded, so that a reference stands before its equals.
+    """
     regret = line.score.regret
-    return line.tier, math.inf if regret is None else float(f"{regret:.10g}")
+    if regret is None:
+        return True, math.inf
+    return line.sign == DEPARTS_SIGN, float(f"{regret:.10g}")

@@ -17,7 +17,11 @@ def in_order(book: Gradebook) -> list[Grade]:
 
     Names order only the lines that look alike without them, so the order gives no name away.
     """
-    return sorted(book, key=lambda grade: (grade.rank or math.inf, note_of(grade)))
+
+    def key(grade: Grade) -> tuple[float, float, str]:
+        return book.places.get(grade.submission, math.inf), grade.rank or math.inf, note_of(grade)
+
+    return sorted(book, key=key)
 
 
 def leaderboard_of(book: Gradebook) -> Leaderboard:
@@ -31,7 +35,7 @@ def leaderboard_of(book: Gradebook) -> Leaderboard:
         horizon=scenario.horizon,
         matches=references[book.policy - 1].name if book.policy else "",
         references=references,
-        entries=[_entry_of(grade, book.student_of(grade)) for grade in in_order(book)],
+        entries=[_entry_of(book, grade) for grade in in_order(book)],
     )
 
 
@@ -54,12 +58,12 @@ def note_of(grade: Grade) -> str:
     return "stopped with an error" if grade.policy else "could not be read"
 
 
-def _entry_of(grade: Grade, student: str) -> Entry:
+def _entry_of(book: Gradebook, grade: Grade) -> Entry:
     return Entry(
-        name=student,
+        name=book.student_of(grade),
         regret=grade.regret_mean,
         se=_known(grade.regret_se),
-        rank=grade.rank,
+        rank=book.places.get(grade.submission),
         status=grade.status.value,
         note=note_of(grade),
         message=grade.message,

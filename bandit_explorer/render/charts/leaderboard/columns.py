@@ -88,7 +88,7 @@ def columns_for(chart: LeaderboardChart, area: QRectF, metrics: TextMetrics) -> 
     value_width = max(metrics.width(value, size, bold=True) for value in values)
     bar_right = _column_width(area, count, gutter) - value_width - 2 * padding
 
-    last_rank = max(line.rank or 1 for line in chart.lines)
+    last_rank = max((line.entry.rank or 1 for line in chart.lines if line.entry), default=1)
     rank_right = padding + max(metrics.width(str(last_rank), size, bold=True), unit)
     name_left = rank_right + padding
     # A reference has no rank, so its name starts that much further left.

@@ -12,6 +12,7 @@ from bandit_explorer.presentation.charts.leaderboard.chart import (
 )
 from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.view.axes.ranges import Frame, Span
+from bandit_explorer.presentation.view.leaderboard import Entry
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes, ticks
 from bandit_explorer.render.charts.cautions import Cautions
@@ -157,7 +158,7 @@ class _BoardPainter:
             is_wrong = line.sign == DEPARTS_SIGN
             colour = theme.caution if is_wrong else theme.accent
             ink = theme.caution if is_wrong else theme.ink
-            self._draw_rank_and_note(line, rect)
+            self._draw_rank_and_note(entry, rect)
             x = rect.left() + (columns.name_right + columns.bar_left) / 2
             painter.text(x, y, line.sign, colour, columns.size, "centre", bold=True)
         # A reference has no rank, so its name may start further left.
@@ -180,18 +181,18 @@ class _BoardPainter:
         x = rect.right() - PADDING * self._unit
         painter.text(x, y, value, ink, columns.size, "right", bold=entry is None)
 
-    def _draw_rank_and_note(self, line: Line, rect: QRectF) -> None:
+    def _draw_rank_and_note(self, entry: Entry, rect: QRectF) -> None:
         painter = self._painter
         theme = self._theme
         columns = self._columns
         y, size = rect.center().y(), columns.size
-        rank = str(line.rank) if line.rank else "–"
+        rank = str(entry.rank) if entry.rank else "–"
         painter.text(rect.left() + columns.rank_right, y, rank, theme.ink, size, "right", bold=True)
-        if line.score.regret is None:
+        if entry.regret is None:
             left = rect.left() + columns.bar_left
             room = rect.right() - left
             least = _SMALL_TYPE * size
-            painter.text(left, y, line.note, theme.alert, size, room=room, least=least)
+            painter.text(left, y, entry.note, theme.alert, size, room=room, least=least)
 
     def _draw_bar(self, rect: QRectF, regret: float, error: float | None, colour: str) -> None:
         """Draw a bar with its error; or with an arrowhead, if it runs off the axis."""
