@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
 
 _INTERVAL_S = 0.05
 
-_Result = TypeVar("_Result")
 
-
-def call_while(waiting: Callable[[], None], call: Callable[[], _Result]) -> _Result:
-    """Run `call` on a thread, call `waiting` every 50 ms until it ends, and return its result.
+def call_while(waiting: Callable[[], None], call: Callable[[], object]) -> None:
+    """Run `call` on a thread, and call `waiting` every 50 ms until it ends.
 
     If `waiting` raises, the call still runs to its end, so that its file can be removed.
     """
@@ -18,4 +15,4 @@ def call_while(waiting: Callable[[], None], call: Callable[[], _Result]) -> _Res
         done = thread.submit(call)
         while wait([done], _INTERVAL_S).not_done:
             waiting()
-        return done.result()
+        done.result()

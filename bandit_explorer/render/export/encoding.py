@@ -18,12 +18,12 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.render.buffers import bytes_in, open_buffer
 from bandit_explorer.render.export.figure import FigureContent, paint
-from bandit_explorer.render.export.png import png_of
 from bandit_explorer.render.prose import as_plain
 
 if TYPE_CHECKING:
     from bandit_explorer.io.pictures.pdf import Pdf, PlacedSlide
 
+_METRES_PER_INCH = 0.0254
 _POINTS_PER_INCH = 72
 
 
@@ -64,7 +64,12 @@ def encode(
 
 def _png(figure: FigureContent, spec: FigureSpec, waiting: Callable[[], None]) -> bytes:
     pixels = image(figure, spec)
-    return call_while(waiting, partial(png_of, pixels, spec.dpi))
+    per_metre = round(spec.dpi / _METRES_PER_INCH)
+    pixels.setDotsPerMeterX(per_metre)
+    pixels.setDotsPerMeterY(per_metre)
+    buffer = open_buffer()
+    call_while(waiting, lambda: pixels.save(buffer, "PNG"))  # type: ignore[call-overload]
+    return bytes_in(buffer)
 
 
 def _svg(figure: FigureContent, spec: FigureSpec) -> bytes:

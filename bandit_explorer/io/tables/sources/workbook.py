@@ -128,15 +128,16 @@ class Workbook:
         return self._loaded[title]
 
     def _load(self, title: str) -> Sheet:
+        grids = []
         with self._explaining():
-            grid = call_while(self._wait, lambda: self._book.get_sheet_by_name(title))
-        if grid.width > MAX_COLUMNS:
+            call_while(self._wait, lambda: grids.append(self._book.get_sheet_by_name(title)))
+        if grids[0].width > MAX_COLUMNS:
             raise BanditError(f"has more than the limit of {MAX_COLUMNS:,} columns")
         markup = read_markup(self._data, title, self._wait)
         return Sheet(
             name=self._name,
             title=title,
-            grid=grid,
+            grid=grids[0],
             uncalculated=markup.uncalculated,
             notices=tuple(_notices(markup, title)),
         )
