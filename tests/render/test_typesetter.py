@@ -1,14 +1,10 @@
-"""The short cuts through ziamath save time and change no formula."""
+"""Skipping ziamath's first layout of a row saves time and changes no formula."""
 
-import dataclasses
 from xml.etree.ElementTree import tostring
 
 import pytest
-from ziafont import glyph, svgpath
-from ziamath import styles
 from ziamath.nodes import Mrow
 
-from bandit_explorer.render import typeset
 from bandit_explorer.render.maths import typesetter
 from bandit_explorer.render.maths.typesetter import svg_of
 
@@ -36,17 +32,6 @@ def test_a_formula_is_just_as_it_is_when_no_layout_is_skipped(monkeypatch, latex
     monkeypatch.setattr(typesetter._Row, "_get_height_nostretch", never_skipped)
     monkeypatch.setattr(typesetter, "_stretches", lambda element: True)
     assert quick == tostring(svg_of(latex, inline, 100))
-
-
-def test_a_formula_is_just_as_it_is_with_the_libraries_own_helpers(monkeypatch):
-    latex = r"\left(\mathbf{a}^{2} \textcolor{red}{+ \frac{x_i}{10}}\right) \bigg| \sum_t y"
-    typeset_afresh = typeset._typeset.__wrapped__
-    quick = typeset_afresh(latex)
-    monkeypatch.setattr(styles, "asdict", dataclasses.asdict)
-    monkeypatch.setattr(svgpath, "fmt", glyph.fmt)  # That module still has the library's own.
-    monkeypatch.delattr(typesetter._Operator, "size_px")
-    slow = typeset_afresh(latex)
-    assert (quick.outline, quick.box, quick.coloured) == (slow.outline, slow.box, slow.coloured)
 
 
 def test_each_row_of_nested_fractions_is_laid_out_once(monkeypatch):

@@ -8,9 +8,8 @@ from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ziafont import svgpath
 from ziafont.fonttypes import BBox
-from ziamath import drawable, styles
+from ziamath import drawable
 from ziamath.config import config
 from ziamath.nodes.menclose import Menclose
 from ziamath.nodes.mnode import Mnode
@@ -29,11 +28,6 @@ _DELIMITER_FACTOR = 0.901  # As in TeX, a bracket need cover only this share of 
 _BOX_MARGIN = 0.3
 _STRIKE_MARGIN = 0.08
 _LINE_WIDTH = 0.05
-
-# These libraries spend much of their time in two helpers, so quicker ones take their places.
-# The first only reads a style, and needs no deep copy. The second need not strip trailing zeros.
-styles.asdict = vars  # type: ignore[attr-defined, assignment]
-svgpath.fmt = "{:.3f}".format
 
 
 def svg_of(latex: str, inline: bool, em: float) -> Element:
@@ -105,10 +99,6 @@ class _Operator(Moperator, tag="mo"):
             drop = (top + bottom) / 2 - self.units_to_points(self.font.math.consts.axisHeight)
             self.nodexy = [(x, y + drop) for x, y in self.nodexy]
             self.bbox = BBox(left, right, bottom - drop, top - drop)
-
-    def size_px(self, size: str, fontsize: float | None = None) -> float:
-        """A length in pixels. ziamath is slow to read one, and most of a sign's are nothing."""
-        return 0.0 if size in ("", "0") else super().size_px(size, fontsize)
 
 
 def _set_scripts(node: Msub | Msup | Msubsup, lay_out: Callable[[], None]) -> None:
