@@ -1,7 +1,9 @@
 """Small widgets that the panels share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
@@ -20,6 +22,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -36,6 +39,7 @@ from bandit_explorer.widgets.style import flat_shapes
 from bandit_explorer.widgets.style.flat_shapes import Look
 from bandit_explorer.widgets.style.flat_style import LOOK_PROPERTY, grow_with_type
 
+Child = TypeVar("Child", bound=QWidget)
 PaletteRole = QPalette.ColorRole
 # `Theme.palette` gives these roles the colours of errors, warnings and quiet text.
 ERROR = PaletteRole.BrightText
@@ -154,6 +158,11 @@ class Scroller(QScrollArea):
     def minimumSizeHint(self) -> QSize:
         bar = self.verticalScrollBar().sizeHint().width()
         return QSize(self._contents.minimumSizeHint().width() + bar, _LEAST_SCROLLER_HEIGHT)
+
+
+def own_children(parent: QWidget, kind: type[Child]) -> list[Child]:
+    """A widget's direct children of one kind. A search of all its descendants is far slower."""
+    return list(parent.findChildren(kind, options=Qt.FindChildOption.FindDirectChildrenOnly))
 
 
 def scroll_to(widget: QWidget) -> None:
@@ -305,6 +314,20 @@ def heading(text: str, *buttons: QWidget) -> QHBoxLayout:
     for button in buttons:
         row.addWidget(button)
     return row
+
+
+@contextmanager
+def laid_out_once(layout: QLayout) -> Iterator[None]:
+    """Have a layout wait for the end of a block that shows several of its widgets.
+
+    Qt would otherwise lay out the whole window again for each widget that appears.
+    """
+    layout.setEnabled(False)
+    try:
+        yield
+    finally:
+        layout.setEnabled(True)
+        layout.activate()
 
 
 def discard(widget: QWidget) -> None:

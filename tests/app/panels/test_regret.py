@@ -62,6 +62,19 @@ def test_at_first_the_plot_is_wide_and_the_regret_and_the_tightest_bounds_are_in
     assert bounds.others.reasons["lai-robbins"].text().endswith("a long-run trend, not a limit")
 
 
+def test_a_panel_that_comes_back_has_the_bounds_of_what_changed_while_it_was_away(launch):
+    user = launch(example())
+    user.press("P")
+    bounds_of_the_second = ticked(user)
+    user.press("Ctrl+2", "P")
+    user.go_to(423)
+    user.press("Ctrl+2")
+    assert ticked(user) == {"slides-sqrt-kt", "slides-gap"} != bounds_of_the_second
+    regret = plain.play(user.scenario, user.scenario.policies[0])[421].regret
+    gap_bound = 0.7 + 2 * LOG_TERM * (1 / 0.45 + 1 / 0.25)
+    assert said_by(user, "slides-gap") == f"146, {gap_bound / regret:.1f} × this run"
+
+
 @pytest.mark.parametrize("size", [(1366, 768), (1024, 768)])
 def test_the_longest_list_of_bars_needs_no_scrolling_and_leaves_the_chart_room(launch, size):
     user = launch(alone(UcbAnytime(), gaussians(0, 0.5)), size=size)

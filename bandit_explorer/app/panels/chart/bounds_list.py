@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
@@ -18,9 +19,11 @@ from bandit_explorer.widgets.controls import (
     checkbox,
     discard,
     embolden,
+    laid_out_once,
     link_button,
     tool_button,
 )
+from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 
 if TYPE_CHECKING:
@@ -53,6 +56,7 @@ class BoundListRow:
         self.widgets = (self.tick, self.bar, self.unfold)
 
 
+@guarded
 class BoundsList(QWidget):
     """The list of bars. Its `details` float beside it, and show only while unfolded."""
 
@@ -85,6 +89,7 @@ class BoundsList(QWidget):
         self.card: BoundCard | None = None
         self.others: OtherBounds | None = None
         self.details: Popover | None = None
+        self._column = QVBoxLayout(self)
         self._grid = QGridLayout()
         self._lay_out()
 
@@ -97,13 +102,12 @@ class BoundsList(QWidget):
         self._grid.setColumnStretch(1, 1)
         self._grid.addWidget(self.regret_name, 0, 0)
         self._grid.addWidget(self.regret_bar, 0, 1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(_MARGIN_PX, 0, 4, 4)
-        column.setSpacing(1)
-        column.addLayout(head)
-        column.addLayout(self._grid)
-        column.addWidget(self.ceiling)
-        column.addWidget(self.note)
+        self._column.setContentsMargins(_MARGIN_PX, 0, 4, 4)
+        self._column.setSpacing(1)
+        self._column.addLayout(head)
+        self._column.addLayout(self._grid)
+        self._column.addWidget(self.ceiling)
+        self._column.addWidget(self.note)
 
     def set_theme(self, theme: Theme) -> None:
         if theme != self._theme:
@@ -113,14 +117,24 @@ class BoundsList(QWidget):
     def display(self, snapshot: Snapshot | None) -> None:
         """Show a snapshot's bounds, or hide for None. A step of the cursor changes only bars."""
         self._snapshot = snapshot
-        self.setVisible(snapshot is not None)
-        if snapshot is None:
-            self._against = None
-            self._fold()
+        if snapshot is not None and self.isVisible():
+            self._follow(snapshot)
             return
+        # A list that is out of sight, as in a lesson, is filled when it next appears.
+        self._against = None
+        self._fold()
+        self.setVisible(snapshot is not None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._snapshot is not None:
+            self._follow(self._snapshot)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        """Bring the list up to date with a snapshot."""
         if self._against is None or self._against.is_outdated_by(snapshot):
             self._against = AgainstBounds(snapshot)
-            self._list_bounds(self._against, snapshot)
+            with laid_out_once(self._column):
+                self._list_bounds(self._against, snapshot)
             self._show_details()
         elif self._pause.isActive():
             self.is_behind = True

@@ -97,6 +97,7 @@ class RegretPanel(QWidget):
             self._index_scroller.setVisible(shows_index)
         self.chart.display(snapshot, ease_ms, fresh=fresh)
         self.bounds.display(snapshot if chart_class.has_bounds and not snapshot.game else None)
+        self._column.activate()  # The chart needs its new height before it places its labels.
         self.bar.refresh()
 
     def _make_index(self) -> None:
