@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.widgets.controls import scroll_to
+from bandit_explorer.widgets.controls import own_children, scroll_to
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.style import flat_shapes
 
@@ -72,12 +72,12 @@ def _tab_stops(window: QMainWindow) -> list[QWidget]:
 
     centre: QWidget | None = window.centralWidget()
     panels: list[QWidget] = [
-        *window.findChildren(QDockWidget),
+        *own_children(window, QDockWidget),
         window if centre is None else centre,
     ]
     panels = sorted(filter(is_in_sight, panels), key=QWidget.x)
-    bars = [*window.findChildren(QToolBar), window.menuBar()]
-    stops: list[QWidget] = [tabs for tabs in window.findChildren(QTabBar) if is_in_sight(tabs)]
+    bars = [*own_children(window, QToolBar), window.menuBar()]
+    stops: list[QWidget] = list(filter(is_in_sight, own_children(window, QTabBar)))
     for container in (*panels, *bars):
         stops += _in_reading_order(_corners_of_controls(container))
     return stops
@@ -90,13 +90,14 @@ def _takes_tab(control: QWidget) -> bool:
 
 def _corners_of_controls(container: QWidget) -> dict[QWidget, QPoint]:
     """The top left corner of each control that takes Tab, as if nothing had been scrolled."""
+    widgets = container.findChildren(QWidget)
     corners = {
-        control: control.mapTo(container, QPoint())
-        for kind in _CONTROLS
-        for control in container.findChildren(kind)
-        if _takes_tab(control)
+        widget: widget.mapTo(container, QPoint())
+        for widget in widgets
+        if isinstance(widget, _CONTROLS) and _takes_tab(widget)
     }
-    for scroller in container.findChildren(QScrollArea):
+    scrollers = [widget for widget in widgets if isinstance(widget, QScrollArea)]
+    for scroller in scrollers:
         for control in filter(scroller.isAncestorOf, corners):
             corners[control] += QPoint(0, scroller.verticalScrollBar().value())
     return corners

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app.panels.chart.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import Scroller, on_paper
+from bandit_explorer.widgets.controls import Scroller, on_paper, own_children
 from bandit_explorer.widgets.guard import guarded
 
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
@@ -261,6 +261,6 @@ class DockLayout(QObject):
         usual_em = QFontInfo(QApplication.font()).pixelSize()
         font = QFont()
         font.setPixelSize(max(usual_em, int(em)))
-        tabs = window.findChildren(QTabBar)  # Qt makes these for the lesson's dock.
+        tabs = own_children(window, QTabBar)  # Qt makes these for the lesson's dock.
         for widget in (*self._widgets_with_scaled_type, *self._docks.values(), *tabs):
             widget.setFont(font)
