@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -302,6 +303,7 @@ def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str,
     """Fill the window's menu bar, and return the actions by id. `submenus` has the `SUBMENUS`."""
     # Some Linux desktops offer a bar too, which would take the corner with the buttons.
     window.menuBar().setNativeMenuBar(system.name() == system.MACOS)
+    owner = QObject(window)  # As their parent, the window would run `Window.event` for each action.
     actions = {}
     for title, commands in MENUS.items():
         top_menu = window.menuBar().addMenu(title)
@@ -313,9 +315,10 @@ def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str,
                 elif command.id in SUBMENUS:
                     _add_submenu(menu, submenus[command.id], command.text)
                 else:
-                    actions[command.id] = _action(command, window)
+                    actions[command.id] = _action(command, owner)
                     menu.addAction(actions[command.id])
-    window.addActions(list(actions.values()))  # The keys then work while the menus are hidden.
+    # The keys then work while the menus are hidden.
+    window.addActions([action for action in actions.values() if action.shortcuts()])
     return actions
 
 
@@ -337,8 +340,8 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
             action.triggered.connect(lambda _, handler=handlers[key]: handler())
 
 
-def _action(command: Command, window: QMainWindow) -> QAction:
-    action = QAction(command.text, window)
+def _action(command: Command, owner: QObject) -> QAction:
+    action = QAction(command.text, owner)
     action.setCheckable(command.toggles)
     action.setIconVisibleInMenu(False)
     action.setAutoRepeat(not (command.toggles or command.id in _NOT_REPEATED))

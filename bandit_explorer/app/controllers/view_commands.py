@@ -117,7 +117,8 @@ class ViewCommands(QObject):
     def _tick_commands(self) -> None:
         session = self._session
         view = session.view
-        ticks = {key: getattr(session.scene.view, option) for key, option in TICKS.items()}
+        scene = session.scene
+        ticks = {key: getattr(scene.view, option) for key, option in TICKS.items()}
         for chart in _TOGGLED_CHARTS:
             ticks[chart] = view.chart == chart
         for key, chart in OTHER_CHARTS.items():

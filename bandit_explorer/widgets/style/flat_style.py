@@ -66,6 +66,8 @@ _BOXED_BUTTON_HEIGHT_LINES = 1.75
 _BOXED_BUTTON_PADDING_LINES = 0.7
 _MENU_TITLE_PADDING_LINES = 1.2
 _MENU_PADDING_LINES = 1.5
+# Any other kind of control keeps the size that Fusion gives it.
+_ENLARGED_CONTENTS = {*_LEAST_HEIGHT_LINES, _Contents.CT_ToolButton}
 
 _GROWING_METRICS = (
     QStyle.PixelMetric.PM_IndicatorWidth,
@@ -169,6 +171,8 @@ class FlatStyle(QProxyStyle):
         self, contents: Any, option: Any, size: QSize, widget: Any = None
     ) -> QSize:
         size = super().sizeFromContents(contents, option, size, widget)
+        if contents not in _ENLARGED_CONTENTS:
+            return size
         line = option.fontMetrics.height()
         least_height = _LEAST_HEIGHT_LINES.get(contents, 0) * line
         if contents == _Contents.CT_MenuItem:
