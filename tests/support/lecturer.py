@@ -91,8 +91,12 @@ def type_text(text):
         if character.isascii():
             QTest.keyClicks(QApplication.focusWidget(), character)
         else:
-            event = QKeyEvent(QKeyEvent.Type.KeyPress, Qt.Key.Key_unknown, PLAIN, character)
-            QApplication.sendEvent(QApplication.focusWidget(), event)
+            _type_at_once(character)
+
+
+def _type_at_once(text):
+    event = QKeyEvent(QKeyEvent.Type.KeyPress, Qt.Key.Key_unknown, PLAIN, text)
+    QApplication.sendEvent(QApplication.focusWidget(), event)
 
 
 def enter(editor, text):
@@ -122,7 +126,10 @@ def pick(path):
     """A handler for `dialogs` that types a path into a file dialog."""
 
     def fill(dialog):
-        enter(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+        click(dialog.findChild(QLineEdit, "fileNameEdit"))
+        press("Ctrl+A", "Del")
+        _type_at_once(str(path))  # Qt's dialog would search for completions after each key.
+        press("Return")
 
     return fill
 
@@ -234,7 +241,9 @@ class Lecturer:
         self._no_repaints = _NoRepaints(window)
         if not repaints:
             window.installEventFilter(self._no_repaints)
-            self.chart._layout_outdated.disconnect()  # It is then laid out only when it is read.
+            # The chart is then laid out only when it is read, even if it has asked already.
+            self.chart._layout_outdated.disconnect()
+            QApplication.removePostedEvents(self.chart, QEvent.Type.MetaCall)
 
     def show(self, size):
         """Show the window, through every paint of a real launch."""
