@@ -183,6 +183,17 @@ def test_a_helper_is_found_above_the_file_but_hides_no_library(tmp_path):
     assert trace.recognised == "It imports rules from a folder above its own."
 
 
+def test_the_folders_of_its_package_do_not_count_among_the_two_above(tmp_path):
+    agents = tmp_path / "src" / "lab" / "agents"
+    agents.mkdir(parents=True)
+    (tmp_path / "rules.py").write_text(PLAIN.replace("Mine", "Base"))
+    text = "from rules import Base\nclass Mine(Base): pass\n"
+    with pytest.raises(be.BanditError, match="No module named 'rules'"):
+        played(agents, text)
+    (agents.parent / "__init__.py").touch()
+    assert "It imports rules from a folder above" in played(agents, text).recognised
+
+
 def test_a_helpers_environment_may_need_a_library_that_is_missing(tmp_path):
     coins_class = "import no_gym\nclass Coins(no_gym.Env): pass\n"
     (tmp_path / "world.py").write_text(coins_class + PLAIN.replace("Mine", "Base"))

@@ -70,7 +70,28 @@ def usual_arms(tmp_path_factory):
     return arms
 
 
+CALLED = CHOOSE.replace("choose", "__call__")
+GREEDY_HALF = "def select_best(self): return 0"
+AROUND_THE_HALF = "def tick(self): return self.arm or self.select_best()"
 SAME_RULE = {
+    "generated": (mine(CHOOSE.replace("choose", "generate_action"), UPDATE), "generate_action() "),
+    "called": (mine(CALLED, UPDATE), "__call__() chooses"),
+    "called, with a helper": (
+        mine(AROUND_THE_HALF.replace("tick", "__call__"), GREEDY_HALF, UPDATE),
+        "__call__() chooses",
+    ),
+    "called for something else": (
+        mine("def __call__(self): return 0", CHOOSE.replace("choose", "act"), UPDATE),
+        "act() chooses",
+    ),
+    "with a variant": (
+        mine(CHOOSE.replace("choose", "act"), "def twice(self): return [self.act()] * 2", UPDATE),
+        "act() chooses",
+    ),
+    "searched arms": (
+        pulling("pull(self.env.actions.index(self.env.actions[self.arm]))"),
+        "step() chooses",
+    ),
     "texts": (labelled("['c', 'a', 'b']"), "The arms go by the order of ads, so 'c' is arm 1."),
     "keys": (labelled("dict.fromkeys('zyx', 0)"), "order of ads, so 'z' is arm 1."),
     "array": (labelled("np.array(['c', 'a', 'b'])"), "so 'c' is arm 1."),
@@ -122,6 +143,17 @@ def test_it_plays_as_the_same_rule_does_in_the_usual_form(tmp_path, usual_arms, 
 
 
 REFUSED = [
+    (mine(AROUND_THE_HALF, GREEDY_HALF, UPDATE), "chooses an arm: tick() or select_best()?"),
+    (mine(CALLED, "def tick(self): return 0", UPDATE), "chooses an arm: tick() or __call__()?"),
+    (
+        mine(
+            CHOOSE.replace("choose", "act"),
+            "def update(self, arm, reward, max_reward): self.model.add(arm, reward / max_reward)",
+            "def log(self, arm, reward): self.last = arm, reward",
+        ),
+        "Mine.update() needs max_reward",
+    ),
+    (pulling("pull(self.env.actions[0])"), "not a list. For the arms, write range(bandit.n_arms)"),
     (labelled("['a', 'b']"), "gave 'a', one of the 2 in ads, but there are 3 arms"),
     (labelled("list('abc'); self.more = list('cab')"), "ads and more list the arms differently"),
     (labelled("list('abc')", "def choose(self): return 'az'[self.t]"), "'z', which is not in ads"),
@@ -147,6 +179,21 @@ REFUSED = [
 def test_what_would_give_a_wrong_result_is_refused(tmp_path, text, message):
     with pytest.raises(be.BanditError, match=re.escape(message)):
         played(tmp_path, text)
+
+
+def test_a_method_that_gets_only_the_reward_is_told_how_to_get_the_arm(tmp_path):
+    learn = "def learn(self, result): self._move(result['where'], result['paid'])"
+    text = mine(CHOOSE, learn, parameters="env", made="self.k = env.k")
+    with pytest.raises(be.BanditError) as refusal:
+        played(tmp_path, text)
+    advice = "as a number in result. For the arm too, write learn(self, arm, reward)"
+    assert str(refusal.value).endswith(advice)
+
+
+def test_a_class_that_is_called_may_read_the_context(tmp_path):
+    assert not policy_in(tmp_path, mine(CALLED, UPDATE)).uses_context
+    reader = mine(CALLED.replace("(self)", "(self, context)"), UPDATE)
+    assert policy_in(tmp_path, reader, file="other.py").uses_context
 
 
 def test_labels_keep_the_order_in_which_they_are_given(tmp_path):

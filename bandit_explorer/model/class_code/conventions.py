@@ -37,8 +37,13 @@ _AN_ARM = rf"(_?(an|one|next))?_?({_ARM}|pull|decision|move)(_?(index|idx|id|to_
 CHOOSING = _named(
     r"(choose|select|pick|decide)\w*",
     rf"({_GIVING})({_AN_ARM})?",
+    rf"(generate|determine|compute){_AN_ARM}",
     "choice|action|decision|policy|step",
 )
+# A class that is called like a function chooses in this method.
+CALL = "__call__"
+# It gives an arm, but perhaps for only one half of a rule that both explores and exploits.
+HALF_A_CHOICE = _named(r"\w*(best|optimal|greedy|exploit|explor|random)\w*")
 # It only tells about the policy, and so is never offered as the one that chooses.
 REPORTING = _named(
     r"(get_?)?(\w+_)?(name|label|description|summary|stats|counts?|values?|estimates?|means?"

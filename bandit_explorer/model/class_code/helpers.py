@@ -74,7 +74,7 @@ class _Search:
         above = self._file.parents
         if not 0 < depth < len(above):
             return ""
-        while depth + 1 < len(above) and (above[depth] / "__init__.py").is_file():
+        while depth + 1 < len(above) and _is_a_package(above[depth]):
             depth += 1
         root = above[depth]  # This folder holds the outermost package.
         parts = self._file.with_suffix("").relative_to(root).parts
@@ -117,7 +117,9 @@ class _Search:
         """Look for a module that is no library in the folders from which a project is often run."""
         if PathFinder.find_spec(parts[0]):
             return
-        folders = list(takewhile(_is_private, self._file.parents[1 : _PROJECT_DEPTH + 1]))
+        above = self._file.parents[1:]
+        packages = list(takewhile(_is_a_package, above))  # No project is run from within these.
+        folders = list(takewhile(_is_private, above[: len(packages) + _PROJECT_DEPTH]))
         if self._fence and _is_private(self._fence.lab.parent):
             folders.append(self._fence.lab.parent)  # The modules for every student lie there.
         for folder in folders:
@@ -147,6 +149,10 @@ class _Search:
         with suppress(BanditError):  # Python will say why, if the run comes to import it.
             self.helpers[path] = read_bytes(path)
             self._waiting.append((file, _parsed(self.helpers[path])))
+
+
+def _is_a_package(folder: Path) -> bool:
+    return (folder / "__init__.py").is_file()
 
 
 def _is_private(folder: Path) -> bool:

@@ -18,7 +18,7 @@ from bandit_explorer.model.class_code.arguments import (
     OtherArgument,
     has_slider,
 )
-from bandit_explorer.model.class_code.conventions import CHOOSING, CONTEXT
+from bandit_explorer.model.class_code.conventions import CALL, CHOOSING, CONTEXT
 from bandit_explorer.model.class_code.submission import policy_in
 from bandit_explorer.model.class_code.user_code import SUFFIXES, Code, CodeFiles, Halted, LiveClass
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
@@ -243,7 +243,8 @@ class PythonPolicy(Policy):
     @property
     def uses_context(self) -> bool:
         methods = self._methods
-        choosing = [self.choose] if self.choose in methods else filter(CHOOSING.fullmatch, methods)
+        usual = [name for name in methods if name == CALL or CHOOSING.fullmatch(name)]
+        choosing = [self.choose] if self.choose in methods else usual
         return any(CONTEXT.fullmatch(name) for method in choosing for name in methods[method])
 
     @property

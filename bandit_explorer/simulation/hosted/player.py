@@ -336,7 +336,7 @@ class Player:
             yield
         except BaseException as error:
             hint = self._hint(error)
-            if self._stand_in and isinstance(error, AttributeError | TypeError):
+            if self._stand_in and remarks.may_come_from_a_stand_in(error, self.maker.roles):
                 limits = HOW_IT_IS_READ if self.maker.gets(Meaning.TABLE) else WHAT_IT_HAS
                 hint = f"{hint}. {limits}" if hint else limits
             raise _explained(error, self._policy, self._tape.run, self.round, hint) from None

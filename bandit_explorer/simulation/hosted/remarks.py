@@ -15,6 +15,7 @@ from bandit_explorer.simulation.hosted.reading.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.reading.roles import Roles
 from bandit_explorer.simulation.hosted.reading.round_calls import first_round_of
 from bandit_explorer.simulation.hosted.reading.starting_calls import TELLING_THE_ARMS
+from bandit_explorer.simulation.hosted.stand_in import WholeNumber
 
 _MOST_NAMES = 4
 _PYTHON_2 = {
@@ -71,14 +72,18 @@ def on_the_calls(error: BaseException, maker: Maker, policy: PythonPolicy) -> st
         return ""
     if not _may_come_from_a_call(error, maker):
         return ""
-    return (
-        f"The app calls {roles.choose}() for an arm, and tells {roles.update}() that "
-        "arm and the reward. Change them to fit"
-    )
+    lead = f"The app calls {roles.choose}() for an arm, and tells {roles.update}()"
+    call = maker.round_calls.get(roles.update)
+    if call and call.reward and not call.record and Meaning.ARM not in call.meanings.values():
+        return (
+            f"{lead} only the reward, as a number in {call.reward.name}. "
+            f"For the arm too, write {roles.update}(self, arm, reward)"
+        )
+    return f"{lead} that arm and the reward. Change them to fit"
 
 
 def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
-    """What to do about Python 2, or a missing module or name; empty if nothing is known."""
+    """What to do about a common error, such as a missing module; empty if nothing is known."""
     if isinstance(error, ModuleNotFoundError):
         return (
             "If it is a module of your own, put it beside the file. "
@@ -86,6 +91,8 @@ def on_an_error(error: BaseException, policy: PythonPolicy) -> str:
         )
     if isinstance(error, TypeError) and "not callable" in str(error) and policy.arguments:
         return "If it needs a function that is no formula in t, give that parameter a default"
+    if isinstance(error, TypeError) and f"'{WholeNumber.__name__}' object" in str(error):
+        return "Its bandit gave a number, not a list. For the arms, write range(bandit.n_arms)"
     for sign, remedy in _PYTHON_2.items():
         if isinstance(error, AttributeError) and sign in str(error):
             return f"That is Python 2. Write {remedy}"
@@ -107,9 +114,21 @@ def _may_come_from_a_call(error: BaseException, maker: Maker) -> bool:
     )
     if not (takes_a_number_for_an_object or isinstance(error, TypeError | LookupError)):
         return False
-    running = {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
     told_nothing = {name for name, call in maker.round_calls.items() if not call.meanings}
-    return running.isdisjoint(told_nothing)
+    return _running_at(error).isdisjoint(told_nothing)
+
+
+def may_come_from_a_stand_in(error: BaseException, roles: Roles) -> bool:
+    """Whether a class that holds a stand-in may have failed for what that lacks."""
+    if isinstance(error, TypeError):
+        # While it is being told a pull, the form of that pull is the likelier cause.
+        return roles.pulls_itself or roles.update not in _running_at(error)
+    return isinstance(error, AttributeError)
+
+
+def _running_at(error: BaseException) -> set[str]:
+    """The names of the functions through which an error has passed."""
+    return {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
 
 
 def _on_methods(roles: Roles, policy: PythonPolicy) -> str:

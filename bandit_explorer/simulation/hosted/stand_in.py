@@ -44,8 +44,8 @@ class _Answer:
         return self
 
 
-class _Count(_Answer, int):
-    pass
+class WholeNumber(_Answer, int):
+    """A count or an arm's number. A class that takes it for a list sees this name in its error."""
 
 
 class _Number(_Answer, float):
@@ -93,9 +93,9 @@ class StandIn:
         if conventions.ARM_LIST.fullmatch(name) and self._handing.takes_for_a_list(name):
             return self.arms
         if conventions.ITS_ARM_COUNT.fullmatch(word) or conventions.ON_OFFER.fullmatch(word):
-            return _Count(self.arm_count)
+            return WholeNumber(self.arm_count)
         if conventions.HORIZON_LETTER.fullmatch(name) or conventions.ITS_HORIZON.fullmatch(word):
-            return _Count(self._horizon)
+            return WholeNumber(self._horizon)
         if conventions.GYM_ACTIONS.fullmatch(word):
             return SimpleNamespace(
                 n=self.arm_count, sample=lambda: random.randrange(self.arm_count)
@@ -113,7 +113,7 @@ class StandIn:
         if conventions.BEST_MEAN.fullmatch(word):
             return self._noted(name, _Number(self._means.max()))
         if conventions.BEST_ARM.fullmatch(word):
-            return self._noted(name, _Count(self._means.argmax()))
+            return self._noted(name, WholeNumber(self._means.argmax()))
         raise AttributeError(f"its bandit has no {name}")
 
     def of_an_arm(self, arm: int, name: str) -> Any:
@@ -121,7 +121,7 @@ class StandIn:
         if conventions.is_a_pull(name):
             return partial(self._puller(name), self.arms[arm])
         if conventions.ITS_NUMBER.fullmatch(conventions.asked_for(name)):
-            return _Count(arm)
+            return WholeNumber(arm)
         if conventions.MEANS.fullmatch(conventions.asked_for(name)):
             return self._noted(name, _Number(self._means[arm]))
         raise AttributeError(f"its arms have no {name}")

@@ -104,25 +104,46 @@ class _Casting:
         fitting = list(filter(self._able.can_choose, usual))
         if self._able.has("choose"):
             fitting = list(filter(self._learns_and_calls_choose, fitting)) or ["choose"]
-        if fitting:
             return self._only("choose", fitting)
+        if fitting:
+            return self._unless_only_a_part(self._only("choose", fitting))
+        if self._able.learners and self._code.outermost(self._may_choose) == [conventions.CALL]:
+            return conventions.CALL
         if usual and (self._able.learners or self._able.unfit_learners):
             return usual[0]  # The attempt to call it will say which parameter is at fault.
         slips = get_close_matches("choose", giving, n=1)
         if slips and not usual:
             raise self._no_such_method("choose", slips[0])
-        raise self._doubt_about_choosing(giving)
+        raise self._doubt_about_choosing()
+
+    @property
+    def _may_choose(self) -> list[str]:
+        """The methods that a run could call for an arm, even if their names are not usual."""
+        names = [name for name in self._methods if not conventions.REPORTING.fullmatch(name)]
+        if conventions.CALL in self._code.all_methods:
+            names.append(conventions.CALL)
+        giving = filter(self._code.gives_a_value, names)
+        return [name for name in giving if name != "indices" and self._able.can_choose(name)]
+
+    def _unless_only_a_part(self, usual: str) -> str:
+        """The method that chooses, given one of a `usual` name that another may call."""
+        others = [name for name in self._may_choose if name != usual]
+        callers = [name for name in others if usual in self._code.reached_from(name)]
+        if self._code.outermost(callers) == [conventions.CALL]:
+            return conventions.CALL
+        if callers and conventions.HALF_A_CHOICE.fullmatch(usual):
+            raise self._question("choose", [*callers, usual])
+        return usual
 
     def _learns_and_calls_choose(self, name: str) -> bool:
         return bool(self._able.plain_reward_of(name)) and "choose" in self._code.reached_from(name)
 
-    def _doubt_about_choosing(self, giving: list[str]) -> BanditError:
-        """The question or the error, if none of the methods `giving` a value has a usual name."""
+    def _doubt_about_choosing(self) -> BanditError:
+        """The question or the error, if no method that gives a value has a usual name."""
         able = self._able
         if not able.learners:
             return self._lacking("update")
-        others = [name for name in giving if name != "indices" and able.can_choose(name)]
-        others = [name for name in others if not conventions.REPORTING.fullmatch(name)]
+        others = self._may_choose
         # Where a class has a loop of its own, the choice is often made in that loop.
         if others and not any(map(able.calls_a_learner, self._methods)):
             return self._question("choose", self._code.outermost(others))
@@ -141,6 +162,11 @@ class _Casting:
             return choose
         if able.has("update") and ("update" in learners or not learners):
             return "update"
+        # A method such as `log(arm, reward)` must not stand in for an `update` that lacks a value.
+        is_left_out = "update" not in self._code.reached_from(choose, *learners)
+        is_any_named_so = any(map(conventions.LEARNING.fullmatch, learners))
+        if able.plain_reward_of("update") and is_left_out and not is_any_named_so:
+            return "update"  # The attempt to call it will name the parameter.
         if learners:
             likely = list(filter(conventions.LEARNING.fullmatch, learners)) or learners
             likely = self._code.outermost(likely)

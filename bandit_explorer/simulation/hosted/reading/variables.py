@@ -37,9 +37,12 @@ def names_for(parameter: str, uses: Iterable[Use]) -> set[str]:
 
 
 def is_a_list(names: Collection[str], uses: Iterable[Use]) -> bool:
-    """Whether a variable so named is measured or looped over, and never used as a number."""
-    functions = {use.given_to for use in uses if use.name in names}
-    return not functions.isdisjoint(_TAKING_A_LIST) and functions.isdisjoint(_TAKING_A_NUMBER)
+    """Whether a variable so named is measured, looped over or searched, and is never a number."""
+    own = [use for use in uses if use.name in names]
+    functions = {use.given_to for use in own}
+    is_searched = any(use.attribute == "index" for use in own)
+    is_listed = is_searched or not functions.isdisjoint(_TAKING_A_LIST)
+    return is_listed and functions.isdisjoint(_TAKING_A_NUMBER)
 
 
 def unpacked_calls(code: CodeType) -> Iterator[tuple[str, list[str]]]:
