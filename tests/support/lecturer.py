@@ -207,7 +207,11 @@ def painted_texts(paint):
 
 
 def finish_easing(plot):
-    for animation in plot.findChildren(QAbstractAnimation):
+    _finish(plot.findChildren(QAbstractAnimation))
+
+
+def _finish(animations):
+    for animation in animations:
         if animation.state() == QAbstractAnimation.State.Running:
             animation.setCurrentTime(animation.duration())
 
@@ -238,6 +242,8 @@ class Lecturer:
         self.session = window.session
         self.arms = window.arms
         self.chart = window.regret.chart
+        plots = window.plot_layout.plots
+        self._easings = [each for plot in plots for each in plot.findChildren(QAbstractAnimation)]
         self._no_repaints = _NoRepaints(window)
         if not repaints:
             window.installEventFilter(self._no_repaints)
@@ -291,8 +297,7 @@ class Lecturer:
         """Wait, and skip each easing as it starts, since its frames would only cost time."""
 
         def is_done():
-            for plot in self.window.plot_layout.plots:
-                finish_easing(plot)
+            _finish(self._easings)
             return not is_working()
 
         self.qtbot.waitUntil(is_done, timeout=_LONGEST_WAIT_MS)
