@@ -130,6 +130,10 @@ class Dropdown(QComboBox):
                     self.addItem(text, value)
         self.setCurrentIndex(self.findData(current))
 
+    def minimumSizeHint(self) -> QSize:
+        """The usual size. Qt keeps its own first answer, even after the type has shrunk."""
+        return self.sizeHint()
+
     def showPopup(self) -> None:
         """Open the list, wide enough to show each item in full."""
         metrics = self.fontMetrics()
