@@ -43,6 +43,15 @@ assert not hasattr(bandit_explorer, "Scenery")
     assert set(be.__all__) < set(printed.split())
 
 
+def test_a_launch_loads_no_reader_of_tables_no_markdown_and_no_typesetter():
+    code = "import sys, bandit_explorer.cli.program, bandit_explorer.app.startup"
+    code += "; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert {"bandit_explorer.app.window", "bandit_explorer.lessons.markup"} <= loaded
+    assert not loaded & {"chardet", "python_calamine", "bandit_explorer.io.tables.sources"}
+    assert not loaded & {"markdown_it", "ziamath"}
+
+
 def test_simulating_loads_no_qt(tmp_path):
     script = """
 import sys

@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -144,13 +142,6 @@ def test_progress_rises_and_may_stop_the_import(log):
     assert shares[0] < 0.1 < 0.9 < shares[-1] <= 1
     with pytest.raises(ZeroDivisionError):
         import_table(log, progress=lambda share: 1 / 0)
-
-
-def test_the_reader_is_not_loaded_at_launch():
-    code = "import sys, bandit_explorer.cli.program, bandit_explorer.app.window"
-    code += "; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"chardet", "python_calamine", "bandit_explorer.io.tables.sources"} & set(loaded)
 
 
 def test_the_examples_of_the_manual_run(log, capsys, monkeypatch):

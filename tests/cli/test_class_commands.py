@@ -117,7 +117,7 @@ class Told(Mine):
 
 print("once")
 batch._CLASS_ARM_S = 0.01
-arms = [be.Beta(0.3, 4), be.Beta(0.6, 4)]
+arms = [be.TwoPoint(0.013, 0.91, 0.3), be.TwoPoint(0.07, 0.977, 0.6)]  # These never tie.
 scenario = be.Scenario(arms=arms, policies=[be.PythonPolicy(Told), be.Ucb1()], horizon=60)
 ours, theirs = be.compare(scenario, 12, workers=2)
 print(ours.final_regret.tolist() == theirs.final_regret.tolist())

@@ -1,8 +1,5 @@
 """Markdown, the delimiters of formulas, and macros, as they are read."""
 
-import subprocess
-import sys
-
 import pytest
 
 from bandit_explorer.base.errors import BanditError
@@ -135,11 +132,3 @@ def test_a_definition_that_cannot_be_read_is_named_and_spoils_no_other():
         r"A \def gives \a delimited arguments, which cannot be read.",
     )
     assert expanded(r"\b", preamble) == "y"
-
-
-def test_the_window_imports_neither_markdown_nor_the_typesetter():
-    code = "import sys, bandit_explorer.app.startup, bandit_explorer.cli; print(*sys.modules)"
-    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    modules = set(run.stdout.split())
-    assert "bandit_explorer.lessons.markup" in modules
-    assert not modules & {"markdown_it", "ziamath"}

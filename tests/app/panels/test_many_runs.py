@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from bandit_explorer import UcbHoeffding, load
 from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.experiments import schedule
 from bandit_explorer.presentation.charts.registry import CHARTS, charts_needing
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.axes.scales import SCALES
@@ -189,8 +190,9 @@ def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
 
 
 @pytest.fixture
-def waiting(launch, new_windows):
+def waiting(launch, new_windows, monkeypatch):
     """A lecturer who has the first results of an experiment that would take half an hour."""
+    monkeypatch.setattr(schedule, "_NEWS_INTERVAL_S", 0.02)
     user = launch(replace(ENDLESS, runs=1))
     user.patient = False
     user.session.edit("runs", ENDLESS)
