@@ -182,6 +182,15 @@ def test_every_variant_needs_working_out_and_the_sheet_says_what_a_bonus_is(seed
         assert question.pulls[question.highest(question.estimates) - 1] > min(question.pulls)
 
 
+def test_no_variant_is_another_with_its_arms_in_a_new_order():
+    exercises = variants.choose(alone(be.Ucb1(), coins(0.5, 0.5, 0.5), 12), 0, 24)
+    text = latex.encode(sheets.sheet(exercises, one_per_page=False)).decode()
+    opening, sections = sections_of(text)
+    questions = [Question(opening, section) for section in sections]
+    tables = {tuple(sorted(zip(each.pulls, each.estimates, strict=True))) for each in questions}
+    assert len(tables) == 24
+
+
 def test_answers_in_blocks_count_as_a_pattern():
     assert selection._has_pattern([1, 1, 3, 3, 2, 2])
     assert not selection._has_pattern([1, 3, 3, 2, 1, 2])

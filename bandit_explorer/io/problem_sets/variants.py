@@ -177,16 +177,18 @@ def _is_obvious(exercise: Exercise) -> bool:
 
 
 def _printed_numbers(exercise: Exercise) -> tuple[object, ...]:
-    """Each arm's pulls and estimate as they are printed. No two variants have the same."""
+    """Each arm's pulls and estimate as they are printed. No two variants have the same.
+
+    They are sorted, since a table with its rows in another order is the same exercise.
+    """
     moment = exercise.moment
     decimals = exercise.decimals
-    return tuple(
-        (
-            round_cells.pulls_text(moment, k, decimals),
-            round_cells.estimate_cell(moment, k, decimals),
-        )
-        for k in range(len(moment.scenario.arms))
-    )
+    rows = []
+    for arm in range(len(moment.scenario.arms)):
+        pulls = round_cells.pulls_text(moment, arm, decimals)
+        estimate = round_cells.estimate_cell(moment, arm, decimals)
+        rows.append((pulls, estimate))
+    return tuple(sorted(rows))
 
 
 def _shortage(found: list[Exercise], count: int, label: str) -> str:
