@@ -22,7 +22,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication
 
 from tests.support.slides import SLIDES, write_slides
-from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder
+from tests.support.submissions import UCB1, notebook, ucb1_that, write_folder, zipped
 from tests.support.tables import as_text, click_log, save_workbook
 
 CHECKOUT = Path(__file__).parents[2]
@@ -94,6 +94,7 @@ LAB = {
     "right.py": (UCB1, "ok", ""),
     f"{_MOODLE_FOLDER}/ucb.py": (UCB1, "ok", ""),
     "notebook.ipynb": (notebook("%matplotlib inline", UCB1, "print(Ucb(2))"), "ok", ""),
+    "zipped.zip": (zipped({"Übung/ucb.py": UCB1}), "ok", ""),
     "wrong.py": (ucb1_that("return 0", in_round=2), "departs", "In round 2 of run 1"),
     "raises.py": (ucb1_that("t / 0"), "error", "line 11, round 7: ZeroDivisionError"),
     "asks.py": (ucb1_that("input()"), "error", "EOFError"),

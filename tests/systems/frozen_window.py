@@ -139,7 +139,7 @@ def grading_trials(app):
         await_window("^(Grade a folder|Select Folder)")  # Wine gives the dialog its own title.
         type_and_enter("lab")
         await_window("^Grade a folder")
-        press("Tab", "Tab", "Down")  # This chooses UCB1 under "Should match".
+        press("Tab", "Tab", "Tab", "Tab", "Down")  # This chooses UCB1 under "Should match".
         ImageGrab.grab().save("screen-question.png")
         press("alt+r")
         time.sleep(_SETTLING_S)
