@@ -106,6 +106,8 @@ class Workers(ExecutorRunner):
 
     def _raise_if_unable_to_start(self) -> None:
         """Raise an error that says so, if a worker ended by itself and was not killed."""
+        # While the pool's thread is collecting a worker, that worker's exit code reads as None.
+        self.close()
         for worker in self._context.started:
             worker.join(_PATIENCE_S)
             if worker.exitcode is not None and worker.exitcode not in _KILLED:

@@ -278,6 +278,22 @@ if __name__ == "__main__":
     assert outcome(start("script.py"))[::2] == (0, "")
 
 
+# The pool's thread collects a dead worker first, and is then slow to note its status.
+SLOW_POOL = """
+import os, threading, time
+
+def waitpid(pid, options, waitpid=os.waitpid):
+    if threading.current_thread() is threading.main_thread():
+        time.sleep(0.1)
+        return waitpid(pid, options)
+    ending = waitpid(pid, options)
+    time.sleep(0.4)
+    return ending
+
+os.waitpid = waitpid
+"""
+
+
 @pytest.mark.parametrize("words", [COMPARE[2:], ["run", "easy", "--python", "first.py:First"]])
 def test_a_process_that_cannot_start_blames_neither_memory_nor_a_class(start, tmp_path, words):
     (tmp_path / "first.py").write_text(FIRST)
@@ -287,7 +303,7 @@ def test_a_process_that_cannot_start_blames_neither_memory_nor_a_class(start, tm
     )
     python.chmod(0o755)
     script = f"import multiprocessing; multiprocessing.set_executable({str(python)!r}); {MAIN}"
-    status, out, err = outcome(start("-c", script, *words))
+    status, out, err = outcome(start("-c", SLOW_POOL + script, *words))
     assert (status, out) == (2, "")
     assert re.fullmatch(".*: a worker process could not be started: it ended with status 7\n", err)
 
