@@ -350,12 +350,25 @@ def test_ctrl_c_during_an_import_ends_it_quietly(tmp_path, module, words, status
     assert outcome_from_cold("-c", script, *words, folder=tmp_path) == (status, "", "")
 
 
+# A second signal may come only once the command has returned. It must not then end Python itself.
+DEAF_AFTERWARDS = """
+import signal
+from bandit_explorer.cli import main
+
+signal.signal(signal.{0}, lambda *_: None)
+status = main()
+signal.signal(signal.{0}, signal.SIG_IGN)
+raise SystemExit(status)
+"""
+
+
 @pytest.mark.parametrize(
     ("suffix", "name"), [("png", "SIGTERM"), ("pdf", "SIGHUP"), ("mp4", "SIGTERM")]
 )
 def test_a_terminated_export_leaves_nothing(start, tmp_path, suffix, name):
     (out := tmp_path / "out").mkdir()
-    leader = start(*COMPARE[:2], "export", "easy", "-o", f"out/a.{suffix}", "--rounds", "1:500")
+    script = DEAF_AFTERWARDS.format(name)
+    leader = start("-c", script, "export", "easy", "-o", f"out/a.{suffix}", "--rounds", "1:500")
     wait_until(lambda: any(each.is_file() and each.stat().st_size for each in out.rglob("*")))
     for _ in range(2):  # as `timeout` does
         leader.send_signal(number := signal.Signals[name])
